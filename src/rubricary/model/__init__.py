@@ -1,0 +1,1 @@
+"""Plain immutable values: what authors wrote, and what was computed from it."""

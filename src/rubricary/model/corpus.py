@@ -1,0 +1,105 @@
+"""A corpus once it is read and scored. Paths are relative to its root, with `/`."""
+
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from rubricary.model.diagnostics import Diagnostic
+from rubricary.model.history import RubricAge
+from rubricary.model.probes import ProbeState
+from rubricary.model.rubric import Rubric
+from rubricary.model.settings import Round, Settings
+from rubricary.model.transcript import TrailSummary
+from rubricary.model.value import Value
+from rubricary.model.worksheet import Worksheet
+
+Status = Literal["graded", "auto_fail", "ungraded", "unreadable"]
+
+
+class Step(Value, frozen=True):
+    """A step of the arithmetic that applied, and the running total after it."""
+
+    kind: Literal["awards", "deductions", "cap", "floor", "fail"]
+    amount: Decimal | None
+    total: Decimal
+
+
+class Score(Value, frozen=True):
+    """`value` is `None` unless the grade counts. `costs` is what each of the rubric's deductions took, in order."""
+
+    status: Status
+    value: Decimal | None = None
+    earned: Decimal | None = None
+    deducted: Decimal | None = None
+    costs: tuple[Decimal, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+
+class Grade(Value, frozen=True):
+    """One task in one round. `transcript` is a path: empty if there is none, or if corpus.yml withholds it."""
+
+    task: str
+    round: str
+    folder: str
+    score: Score
+    worksheet: Worksheet | None = None
+    transcript: str = ""
+    transcript_withheld: bool = False
+    trail: TrailSummary | None = None
+    rubric_age: RubricAge = RubricAge()
+
+    @property
+    def model(self) -> str:
+        return (self.worksheet.model if self.worksheet else "") or (self.trail.model if self.trail else "")
+
+
+class Task(Value, frozen=True):
+    """`grades` holds the rounds that have a folder here, in the corpus's order.
+
+    `attachments` is every other file that the task's texts link to and that may be published.
+    """
+
+    id: str
+    folder: str
+    tier: str
+    rubric: Rubric
+    prompt: str = ""
+    prompt_path: str = ""
+    grades: tuple[Grade, ...] = ()
+    probes: tuple[ProbeState, ...] = ()
+    attachments: tuple[str, ...] = ()
+
+    def grade(self, round_name: str) -> Grade | None:
+        return next((grade for grade in self.grades if grade.round == round_name), None)
+
+    def share(self, grade: Grade | None) -> Fraction | None:
+        """The score as an exact part of the maximum, or `None` where there is no score."""
+        if grade is None or grade.score.value is None:
+            return None
+        return Fraction(grade.score.value) / Fraction(self.rubric.max)
+
+
+class Document(Value, frozen=True):
+    """A Markdown file that is neither rubric, prompt nor worksheet: the README, or a file that is linked to."""
+
+    path: str
+    text: str
+
+
+class Corpus(Value, frozen=True):
+    """All text is already redacted, and withheld tasks are absent. Tasks are in natural order of id.
+
+    `attachments` is every linked file that is not Markdown. `safe_to_publish` is false where a fault in
+    corpus.yml leaves the scoring policy or the redactions in doubt.
+    """
+
+    root: Path
+    settings: Settings
+    tasks: tuple[Task, ...]
+    rounds: tuple[Round, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    about: Document | None = None
+    documents: tuple[Document, ...] = ()
+    attachments: tuple[str, ...] = ()
+    safe_to_publish: bool = True

@@ -1,0 +1,41 @@
+"""A worksheet as its grader marked it, aligned with its rubric."""
+
+from decimal import Decimal
+
+from rubricary.model.value import Value
+
+
+class Mark(Value, frozen=True):
+    """One criterion's award, `None` until it is marked. `evidence` is Markdown; `line` is 0 if there is no such line."""
+
+    award: Decimal | None = None
+    line: int = 0
+    evidence: str = ""
+
+
+class Ruling(Value, frozen=True):
+    """How many times one deduction applies; 0 if it does not."""
+
+    times: int = 0
+    line: int = 0
+    evidence: str = ""
+
+
+class Worksheet(Value, frozen=True):
+    """`marks` follows the rubric's criteria and `rulings` its deductions; both are empty unless `readable`.
+
+    `notes` is everything else that the grader wrote, as Markdown: the whole file, where it is unreadable.
+    `date` is ISO where its spelling has one meaning, else as typed. `fingerprint` is the one that `new-round` recorded.
+    """
+
+    path: str
+    readable: bool = False
+    marks: tuple[Mark, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    stated: Decimal | None = None
+    stated_line: int = 0
+    notes: str = ""
+    model: str = ""
+    grader: str = ""
+    date: str = ""
+    fingerprint: str = ""

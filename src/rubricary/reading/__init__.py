@@ -1,0 +1,1 @@
+"""Files to values. Everything that is read keeps its file and line."""

@@ -1,0 +1,56 @@
+"""The only grade arithmetic."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from rubricary.model.corpus import Score, Step
+from rubricary.model.rubric import Deduction, Rubric
+from rubricary.model.settings import Policy
+
+ZERO = Decimal(0)
+
+
+def score(rubric: Rubric, awards: Sequence[Decimal | None], times: Sequence[int], policy: Policy) -> Score:
+    """Score one award per criterion (`None` if unmarked) and one count per deduction."""
+    applied = [rule for rule, count in zip(rubric.deductions, times, strict=True) if count]
+    ceiling_on_fail = policy.automatic_fail if any(rule.kind == "fail" for rule in applied) else None
+    # A fail that scores the least possible needs no other mark.
+    settled = ceiling_on_fail is not None and ceiling_on_fail <= (policy.floor or ZERO)
+    marked = [award for award in awards if award is not None]
+    if len(marked) < len(awards) and not settled:
+        return Score("ungraded")
+
+    earned = sum(marked, ZERO)
+    costs = tuple(cost(rule, count) for rule, count in zip(rubric.deductions, times, strict=True))
+    deducted = sum(costs, ZERO)
+    cap = min((rule.points for rule in applied if rule.kind == "cap" and rule.points is not None), default=None)
+    steps = list(_steps(earned, deducted, cap, policy))
+    total = steps[-1].total
+    if not any(rule.kind == "fail" for rule in applied):
+        return Score("graded", total, earned, deducted, costs, tuple(steps))
+    if ceiling_on_fail is not None:
+        total = ceiling_on_fail if settled else min(total, ceiling_on_fail)
+    steps.append(Step("fail", ceiling_on_fail, total))
+    return Score("auto_fail", total, earned if marked else None, deducted, costs, tuple(steps))
+
+
+def cost(rule: Deduction, times: int) -> Decimal:
+    """What a deduction takes when it applies this many times."""
+    if rule.kind != "points" or rule.points is None:
+        return ZERO
+    return rule.points * times if rule.limit is None else min(rule.points * times, rule.limit)
+
+
+def _steps(total: Decimal, deducted: Decimal, cap: Decimal | None, policy: Policy) -> Iterator[Step]:
+    yield Step("awards", total, total)
+    if cap is not None and policy.cap == "before-deductions":
+        total = min(total, cap)
+        yield Step("cap", cap, total)
+    if deducted:
+        total -= deducted
+        yield Step("deductions", deducted, total)
+    if cap is not None and policy.cap == "after-deductions":
+        total = min(total, cap)
+        yield Step("cap", cap, total)
+    if policy.floor is not None and total < policy.floor:
+        yield Step("floor", policy.floor, policy.floor)

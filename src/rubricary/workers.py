@@ -1,0 +1,71 @@
+"""Spreading per-task work over the machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import Self, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Below this, starting processes costs more than it saves.
+WORTHWHILE_ITEMS = 64
+BATCH = 8
+MOST_JOBS = 4
+
+
+def default_jobs() -> int:
+    """RUBRICARY_JOBS, or else one process a core, up to the number past which memory grows and speed hardly does."""
+    chosen = os.environ.get("RUBRICARY_JOBS", "")
+    return int(chosen) if chosen.isdecimal() else min(os.cpu_count() or 1, MOST_JOBS)
+
+
+class Workers:
+    """An ordered `map` over a pool that starts on first need. Share one between stages: it starts while we are small."""
+
+    def __init__(self, jobs: int = 1) -> None:
+        self._jobs = jobs
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """`function` (with any `partial` arguments) is pickled with every batch, so keep it small."""
+        if self._jobs <= 1 or len(items) < WORTHWHILE_ITEMS:
+            yield from map(function, items)
+            return
+        pool = self._started()
+        waiting: deque[Future[list[Result]]] = deque()
+        for start in range(0, len(items), BATCH):
+            waiting.append(pool.submit(_run_batch, function, items[start : start + BATCH]))
+            if len(waiting) > 4 * self._jobs:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+
+    def _started(self) -> ProcessPoolExecutor:
+        if self._pool is None:
+            # Forking is far quicker, but is safe only on Linux and before any thread exists.
+            method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+            self._pool = ProcessPoolExecutor(
+                self._jobs, multiprocessing.get_context(method), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+            )
+        return self._pool
+
+
+def _run_batch(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    return [function(item) for item in items]
