@@ -1,0 +1,68 @@
+"""Observations over time: what changed, what a grader saw, and how fresh a task's ground truth is."""
+
+from collections.abc import Collection
+from datetime import UTC, date, datetime
+
+from rubricary.live.values import same, show
+from rubricary.model.corpus import Task
+from rubricary.model.probes import AsGraded, Change, Freshness, Observation, ProbeState
+from rubricary.model.settings import Settings
+
+
+def changes_between(before: Observation, after: Observation, rotating: Collection[str]) -> tuple[Change, ...]:
+    retargeted = [Change(after.first_seen, "target", before.target, after.target)] * (before.target != after.target)
+    changed = (
+        Change(after.first_seen, field, show(before.values[field]), show(value), field in rotating)
+        for field, value in after.values.items()
+        if field in before.values and not same(before.values[field], value)
+    )
+    return (*retargeted, *changed)
+
+
+def as_graded(task: Task, graded_on: str) -> tuple[AsGraded, ...]:
+    """Each probe that has ever answered, as it stood at the end of that day. Nothing, unless the date is ISO."""
+    day = _day(graded_on)
+    return tuple(_as_graded(probe, day) for probe in task.probes if probe.history) if day else ()
+
+
+def _as_graded(probe: ProbeState, day: str) -> AsGraded:
+    known = [observation for observation in probe.history if observation.first_seen[:10] <= day]
+    if not known:
+        return AsGraded(probe)
+    then = known[-1]
+    rotating = {row.field for row in probe.rows if row.rotates}
+    return AsGraded(
+        probe,
+        then,
+        tuple((field, show(value)) for field, value in then.values.items()),
+        changes_between(then, probe.history[-1], rotating),
+        any(change.at[:10] == day and not change.rotates for change in probe.changes),
+    )
+
+
+def freshness(task: Task, settings: Settings, today: date | None = None) -> Freshness:
+    """The worst news comes first. A task matches only if every one of its probes does."""
+    today = today or datetime.now(UTC).date()
+    verified = max((_day(note.date) for note in task.rubric.notes if note.kind != "note"), default="")
+    checked = min((probe.at[:10] for probe in task.probes if probe.at), default="")
+    statuses = {probe.status for probe in task.probes}
+
+    def age(day: str) -> int | None:
+        return max((today - date.fromisoformat(day)).days, 0) if day else None
+
+    if statuses & {"drift", "unreachable"}:
+        return Freshness("drifted" if "drift" in statuses else "unreachable", verified, checked, age(checked))
+    matched = checked if statuses == {"match"} else ""
+    days = age(max(matched, verified))
+    if days is None:
+        return Freshness("never_checked", verified, checked)
+    if days > settings.live.stale_after_days:
+        return Freshness("stale", verified, checked, days)
+    return Freshness("matching" if matched >= verified else "verified", verified, checked, days)
+
+
+def _day(text: str) -> str:
+    try:
+        return date.fromisoformat(text[:10]).isoformat()
+    except ValueError:
+        return ""
