@@ -1,0 +1,106 @@
+"""The export, format 1. These classes are its schema and the Python API's types: add fields, never change one."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from rubricary.model.corpus import Status
+from rubricary.model.diagnostics import Diagnostic
+from rubricary.model.value import Value
+
+
+class CategoryRecord(Value, frozen=True):
+    """A group of criteria, and the sum of their points."""
+
+    name: str
+    max: Decimal
+
+
+class CriterionRecord(Value, frozen=True):
+    """`key` is the criterion's anchor on its task's pages. `text` is Markdown."""
+
+    key: str
+    category: str
+    text: str
+    points: Decimal
+
+
+class DeductionRecord(Value, frozen=True):
+    """`points` is the cost of one occurrence, a cap's ceiling, or null for a fail. `limit` bounds the repeats' sum."""
+
+    key: str
+    text: str
+    kind: Literal["points", "cap", "fail"]
+    points: Decimal | None
+    set_wide: bool
+    repeats: bool
+    limit: Decimal | None
+
+
+class ProbeRecord(Value, frozen=True):
+    """A live lookup, what it last observed, and when."""
+
+    id: str
+    kind: str
+    status: Literal["match", "drift", "unreachable", "never_run"]
+    observed: dict[str, Any] | None
+    at: str | None
+
+
+class TaskRecord(Value, frozen=True):
+    """`max` is null if the rubric is unreadable. `fingerprint` follows what affects scores, `digests` the prose."""
+
+    id: str
+    title: str
+    tier: str
+    domain: str
+    max: Decimal | None
+    url: str
+    path: str
+    fingerprint: str
+    digests: dict[str, str]
+    categories: tuple[CategoryRecord, ...]
+    criteria: tuple[CriterionRecord, ...]
+    deductions: tuple[DeductionRecord, ...]
+    probes: tuple[ProbeRecord, ...]
+
+
+class GradeRecord(Value, frozen=True):
+    """One task in one round. `awards` follows the task's criteria, and `applied` counts deductions by key."""
+
+    task: str
+    round: str
+    status: Status
+    url: str
+    awards: tuple[Decimal | None, ...] | None
+    applied: dict[str, int]
+    earned: Decimal | None
+    deducted: Decimal | None
+    score: Decimal | None
+    stated: Decimal | None
+    rubric: Literal["current", "older", "unknown"]
+
+
+class StandingRecord(Value, frozen=True):
+    """`mean` and `interval` are percentages over `tasks` tasks. `unscored` is every task with no score in this round."""
+
+    round: str
+    rank: int | None
+    mean: float | None
+    tasks: int
+    interval: tuple[float, float] | None
+    rank_range: tuple[int, int] | None
+    points: Decimal | None
+    possible: Decimal | None
+    auto_fails: int
+    model: str
+    unscored: tuple[str, ...]
+
+
+class Export(Value, frozen=True):
+    """The results of one corpus."""
+
+    format: Literal[1]
+    tasks: tuple[TaskRecord, ...]
+    grades: tuple[GradeRecord, ...]
+    leaderboard: tuple[StandingRecord, ...]
+    diagnostics: tuple[Diagnostic, ...]

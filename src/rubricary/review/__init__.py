@@ -1,0 +1,1 @@
+"""Diffs, permanent links and published versions."""

@@ -1,0 +1,1 @@
+"""The corpus as git had it. The only reader of its history."""

@@ -1,0 +1,1 @@
+"""Ranks, breakdowns and comparisons. The only package that imports pandas."""

@@ -1,0 +1,60 @@
+"""The one way to print each kind of figure. Nothing imperfect reads as perfect, and nothing missing as zero."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+from rubricary.model.corpus import Status
+from rubricary.model.value import format_points
+
+MISSING = "–"
+
+
+def percent(share: Fraction | float | None, digits: int = 1) -> str:
+    """`0.775` as `77.5%`, and `0.9999` as `99.9%`."""
+    if share is None:
+        return MISSING
+    units = _units(share, digits)
+    if 0 < share < 1:
+        units = min(units, 100 * 10**digits - 1)
+    return f"{'−' if share < 0 else ''}{_size(share, units, digits)}%"
+
+
+def percentage_points(change: Fraction | float | None, digits: int = 1) -> str:
+    """A difference of shares, with its sign: `+12.5`, `−0.4`, `0.0`."""
+    if change is None:
+        return MISSING
+    sign = "+" if change > 0 else "−" if change < 0 else ""
+    return sign + _size(change, _units(change, digits), digits)
+
+
+def p_value(p: float) -> str:
+    """`p = 0.016`, with more digits wherever rounding would carry it onto 0.05."""
+    if p < 0.0001:
+        return "p < 0.0001"
+    texts = (f"{p:.{digits}g}" for digits in range(2, 18))
+    return "p = " + next(text for text in texts if float(text) != 0.05 or p == 0.05)
+
+
+def score_text(status: Status, score: Decimal | None, maximum: Decimal | None) -> str:
+    """`8.5/10`, `0/10 (automatic fail)`, `ungraded` or `unreadable`."""
+    if score is None or maximum is None:
+        return status
+    text = f"{format_points(score)}/{format_points(maximum)}"
+    return f"{text} (automatic fail)" if status == "auto_fail" else text
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _units(share: Fraction | float, digits: int) -> int:
+    """The size in steps of the last digit shown, halves rounded up. A float is taken as the decimal that it prints as."""
+    exact = Fraction(str(share)) if isinstance(share, float) else share
+    return math.floor(abs(exact) * 100 * int(10**digits) + Fraction(1, 2))
+
+
+def _size(share: Fraction | float, units: int, digits: int) -> str:
+    if share and not units:
+        return f"<{Decimal(1).scaleb(-digits):f}"
+    return f"{Decimal(units).scaleb(-digits):f}"

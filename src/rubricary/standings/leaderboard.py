@@ -1,0 +1,108 @@
+"""Ranking rounds, and only ever on the same tasks."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from rubricary.model.corpus import Corpus, Grade
+from rubricary.model.settings import Round
+from rubricary.standings.figures import count, percent
+from rubricary.standings.interval import gaffke
+from rubricary.standings.significance import ALPHA, holm, sign_flip
+from rubricary.standings.table import ScoreTable, score_table
+from rubricary.standings.values import Leaderboard, LeftOut, Standing
+
+# A round is ranked once it has scored this part of what the best-covered round has.
+COVERAGE = Fraction(4, 5)
+MOST_DIGITS = 4
+
+
+def leaderboard(corpus: Corpus) -> Leaderboard:
+    table = score_table(corpus)
+    most = max(map(len, table.units.values()), default=0)
+    covered = [name for name, scores in table.units.items() if scores and len(scores) >= COVERAGE * most]
+    gaps = [
+        LeftOut(task.id, tuple(name for name in covered if task.id not in table.units[name])) for task in corpus.tasks
+    ]
+    common = tuple(gap.task for gap in gaps if covered and not gap.rounds)
+
+    ranked, provisional = [], []
+    for round_ in corpus.rounds:
+        if common and round_.name in covered:
+            ranked.append(_standing(corpus, table, round_, common))
+        else:
+            standing = _standing(corpus, table, round_, table.units[round_.name])
+            provisional.append(replace(standing, reason=_reason(standing.scored, most)))
+    left_out = tuple(gap for gap in gaps if gap.rounds)
+    return Leaderboard((*_with_ranks(ranked, table, common), *provisional), common, left_out, _digits(ranked))
+
+
+def _standing(corpus: Corpus, table: ScoreTable, round_: Round, counted: Collection[str]) -> Standing:
+    graded = {task.id: (task, grade) for task in corpus.tasks if (grade := task.grade(round_.name))}
+    grades = [grade for _, grade in graded.values()]
+    measured = [graded[task_id] for task_id in counted]
+    units = table.units[round_.name]
+    statuses = Counter(grade.score.status for grade in grades)
+    tools = Counter(grade.trail.expected_called for grade in grades if grade.trail)
+    return Standing(
+        round=round_.name,
+        model=round_.model or _only_model(grades),
+        tasks=len(counted),
+        mean=table.mean(round_.name, counted),
+        interval=gaffke(units[task_id] / table.full for task_id in counted) if counted else None,
+        points=sum((grade.score.value or 0 for _, grade in measured), Decimal(0)) if counted else None,
+        possible=sum((task.rubric.max for task, _ in measured), Decimal(0)) if counted else None,
+        scored=len(units),
+        auto_fails=statuses["auto_fail"],
+        ungraded=len(corpus.tasks) - len(units) - statuses["unreadable"],
+        unreadable=statuses["unreadable"],
+        tools_called=tools[True],
+        tools_known=tools[True] + tools[False],
+    )
+
+
+def _only_model(grades: Sequence[Grade]) -> str:
+    """The model that the round's worksheets and transcripts name, unless they name several."""
+    models = {grade.model for grade in grades} - {""}
+    return models.pop() if len(models) == 1 else ""
+
+
+def _reason(scored: int, most: int) -> str:
+    if not scored:
+        return "No task is scored yet."
+    if scored >= COVERAGE * most:
+        return "No task is scored in all of the well-covered rounds, so there is nothing to rank them on."
+    needed = math.ceil(COVERAGE * most)
+    return (
+        f"Scored {count(scored, 'task')}; a rank needs {needed:,}, "
+        f"which is {percent(COVERAGE, 0)} of the best-covered round's {most:,}."
+    )
+
+
+def _with_ranks(standings: Sequence[Standing], table: ScoreTable, common: Collection[str]) -> list[Standing]:
+    """Equal means share a rank. A round's range leaves out only the places of rounds that it can be told from."""
+    best_first = sorted(standings, key=lambda standing: -(standing.mean or 0))
+    pairs = list(combinations((standing.round for standing in best_first), 2))
+    adjusted = holm([sign_flip(table.differences(*pair, common)).p for pair in pairs])
+    apart = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < ALPHA]
+    beats, beaten_by = Counter(better for better, _ in apart), Counter(worse for _, worse in apart)
+    means = [standing.mean for standing in best_first]
+    return [
+        replace(
+            standing,
+            rank=means.index(standing.mean) + 1,
+            rank_range=(1 + beaten_by[standing.round], len(standings) - beats[standing.round]),
+        )
+        for standing in best_first
+    ]
+
+
+def _digits(ranked: Sequence[Standing]) -> int:
+    means = {standing.mean for standing in ranked}
+    enough = (n for n in range(1, MOST_DIGITS) if len({percent(mean, n) for mean in means}) == len(means))
+    return next(enough, MOST_DIGITS)

@@ -1,0 +1,77 @@
+"""Every address on the site. Each is percent-encoded, and relative to the site's root or to one published version."""
+
+from urllib.parse import quote, unquote
+
+HOME = ""
+ABOUT = "about/"
+TASKS = "tasks/"
+LEADERBOARD = "leaderboard/"
+ROUNDS = "rounds/"
+COMPARISONS = "compare/"
+GROUND_TRUTH = "ground-truth/"
+PROBLEMS = "problems/"
+CHANGES = "changes/"
+RESULTS_JSON = "data/results.json"
+RESULTS_CSV = "data/results.csv"
+RESULTS_SCHEMA = "data/results.schema.json"
+LATEST = "latest"
+
+
+def task(task_id: str, criterion: str = "") -> str:
+    return f"{TASKS}{_segment(task_id)}/{_fragment(criterion)}"
+
+
+def grade(task_id: str, round_name: str, criterion: str = "") -> str:
+    return f"{task(task_id)}{_segment(round_name)}/{_fragment(criterion)}"
+
+
+def transcript(task_id: str, round_name: str, anchor: str = "") -> str:
+    return f"{grade(task_id, round_name)}transcript/{_fragment(anchor)}"
+
+
+def line_anchor(number: int) -> str:
+    return f"L{number}"
+
+
+def call_anchor(number: int) -> str:
+    return f"call-{number}"
+
+
+def round_page(round_name: str) -> str:
+    return f"{ROUNDS}{_segment(round_name)}/"
+
+
+def comparison(before: str, after: str) -> str:
+    return f"{COMPARISONS}{_segment(before)}/{_segment(after)}/"
+
+
+def round_badge(round_name: str) -> str:
+    return f"badges/{_segment(round_name)}.svg"
+
+
+def grade_badge(task_id: str, round_name: str) -> str:
+    return f"badges/{_segment(task_id)}/{_segment(round_name)}.svg"
+
+
+def published(site_url: str, version: str, url: str) -> str:
+    """`url` as others reach it. Either the site's address or the version may be empty."""
+    return "".join(f"{part}/" for part in (site_url.rstrip("/"), _segment(version)) if part) + url
+
+
+def file_of(url: str) -> str:
+    """The file that serves `url`, relative to the site's folder."""
+    path = unquote(url.partition("#")[0], errors="surrogateescape")
+    return f"{path}index.html" if not path or path.endswith("/") else path
+
+
+def to_root(url: str) -> str:
+    """What leads from the page at `url` back to the site's root: put it before any other address."""
+    return "../" * url.partition("#")[0].count("/")
+
+
+def _segment(name: str) -> str:
+    return quote(name, safe="", errors="surrogateescape")
+
+
+def _fragment(anchor: str) -> str:
+    return f"#{_segment(anchor)}" if anchor else ""
