@@ -1,6 +1,97 @@
-"""A saved conversation, whatever format it came in."""
+"""A saved conversation, whatever format it came in. All text is redacted and free of control characters."""
+
+from typing import Literal
 
 from rubricary.model.value import Value
+
+Role = Literal["system", "user", "reasoning", "assistant", "source", "note"]
+
+
+class Message(Value, frozen=True):
+    """A `source` is text given to the model by no call, such as an attached file. A `note` is the log's own remark.
+
+    `line` is where it starts in the file. `label` is the number that the file itself gives it, as in `[11]`.
+    """
+
+    role: Role
+    text: str
+    line: int
+    label: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return f"L{self.line}"
+
+
+class Call(Value, frozen=True):
+    """A tool call, numbered from 1. `arguments` is text, often JSON. `result` is `None` if none came back."""
+
+    number: int
+    name: str
+    arguments: str
+    line: int
+    label: str = ""
+    result: str | None = None
+    failed: bool = False
+    result_line: int = 0
+    result_label: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return f"call-{self.number}"
+
+
+class Transcript(Value, frozen=True):
+    """`text` is the whole file, line for line. `calls` repeats the calls among the `entries`.
+
+    `calls_note` is empty where the file would show every call; otherwise it says what to save instead.
+    The format `plain` has no conversation to show, only `text`.
+    """
+
+    path: str
+    format: str
+    text: str
+    entries: tuple[Message | Call, ...] = ()
+    calls: tuple[Call, ...] = ()
+    calls_note: str = ""
+    model: str = ""
+
+    @property
+    def calls_known(self) -> bool:
+        return not self.calls_note
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n")
+
+    @property
+    def line_count(self) -> int:
+        return self.text.count("\n") + (not self.text.endswith("\n"))
+
+    def closing_words(self) -> list[tuple[int, Message]]:
+        """What the model said that no call followed in the same turn, each with its place in `entries`."""
+        found = []
+        call_follows = False
+        for place in reversed(range(len(self.entries))):
+            entry = self.entries[place]
+            if isinstance(entry, Call):
+                call_follows = True
+            elif entry.role == "user":
+                call_follows = False
+            elif entry.role == "assistant" and not call_follows:
+                found.append((place, entry))
+        return found[::-1]
+
+    @property
+    def final_text(self) -> str | None:
+        """The last answer, or `None` if the model stopped at a call or never spoke."""
+        parts: list[str] = []
+        for entry in reversed(self.entries):
+            if isinstance(entry, Call) or (entry.role == "user" and parts):
+                break
+            if entry.role == "assistant":
+                parts.append(entry.text)
+        return "\n".join(reversed(parts)) or None
 
 
 class TrailSummary(Value, frozen=True):
