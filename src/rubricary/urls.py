@@ -53,6 +53,16 @@ def grade_badge(task_id: str, round_name: str) -> str:
     return f"badges/{_segment(task_id)}/{_segment(round_name)}.svg"
 
 
+def source(page_url: str, name: str) -> str:
+    """The plain-text copy of a file, beside the page that is made from it."""
+    return f"{page_url}{_segment(name)}{'' if name.endswith('.txt') else '.txt'}"
+
+
+def linked_file(path: str) -> str:
+    """A file that corpus text links to, by its path in the corpus."""
+    return "corpus/" + "/".join(map(_segment, path.split("/")))
+
+
 def published(site_url: str, version: str, url: str) -> str:
     """`url` as others reach it. Either the site's address or the version may be empty."""
     return "".join(f"{part}/" for part in (site_url.rstrip("/"), _segment(version)) if part) + url
