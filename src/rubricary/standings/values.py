@@ -9,6 +9,8 @@ from rubricary.model.rubric import Criterion, Deduction
 from rubricary.model.value import Value
 from rubricary.model.worksheet import Mark, Ruling
 
+Outcome = Literal["better", "worse", "unclear", "too-few", "same", "no-common-tasks"]
+
 
 class Standing(Value, frozen=True):
     """One round. A provisional one has a `reason` instead of a rank.
@@ -166,7 +168,7 @@ class Comparison(Value, frozen=True):
     mean_after: Fraction | None
     mean_change: Fraction | None
     test: PairedTest | None
-    outcome: Literal["better", "worse", "unclear", "too-few", "same", "no-common-tasks"]
+    outcome: Outcome
     verdict: str
     changes: tuple[TaskChange, ...]
     left_out: tuple[LeftOut, ...]

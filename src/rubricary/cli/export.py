@@ -1,0 +1,30 @@
+"""`rubricary export`."""
+
+from pathlib import Path
+
+import click
+
+from rubricary.cli.shared import corpus_argument, format_option, load, say, strict_option
+
+
+@click.command("export")
+@corpus_argument
+@format_option("json", "csv")
+@strict_option
+def command(root: Path, output_format: str, strict: bool) -> None:
+    """Print the results: tasks, grades, leaderboard and findings."""
+    from rubricary.results import require_publishable
+
+    corpus = load(root)
+    require_publishable(corpus)
+
+    from rubricary import export
+    from rubricary.standings.figures import count
+
+    results = export.document(corpus)
+    click.echo((export.to_csv(results) if output_format == "csv" else export.to_json(results)).encode(), nl=False)
+    errors, warnings = (sum(found.severity == level for found in corpus.diagnostics) for level in ("error", "warning"))
+    if errors or warnings:
+        say(f"The corpus has {count(errors, 'error')} and {count(warnings, 'warning')}; `rubricary check` lists them.")
+        if strict:
+            raise SystemExit(1)

@@ -1,0 +1,170 @@
+"""The results as one document, and that document as JSON and CSV."""
+
+import hashlib
+import json
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from rubricary import urls
+from rubricary.model.corpus import Corpus, Grade, Task
+from rubricary.model.records import (
+    CategoryRecord,
+    CriterionRecord,
+    DeductionRecord,
+    Export,
+    GradeRecord,
+    ProbeRecord,
+    StandingRecord,
+    TaskRecord,
+)
+from rubricary.model.value import format_points
+from rubricary.standings.facts import domain
+from rubricary.standings.leaderboard import leaderboard
+from rubricary.standings.values import Leaderboard, Standing
+
+# A spreadsheet runs a cell that starts with one of these signs. In some locales a semicolon starts a cell.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@＝＋－＠])|^(?=[\t\r\n])")
+
+
+def document(corpus: Corpus, board: Leaderboard | None = None) -> Export:
+    standings = (board or leaderboard(corpus)).standings
+    return Export(
+        format=1,
+        tasks=tuple(task_record(task) for task in corpus.tasks),
+        grades=tuple(grade_record(task, grade) for task in corpus.tasks for grade in task.grades),
+        leaderboard=tuple(_standing_record(corpus, standing) for standing in standings),
+        diagnostics=corpus.diagnostics,
+    )
+
+
+def to_json(value: object) -> str:
+    """Any of our values as indented JSON, with each `Decimal` as a number."""
+    return msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(value), indent=2).decode() + "\n"
+
+
+def to_csv(export: Export) -> str:
+    """One row a grade. A missing number is an empty cell."""
+    from rubricary.standings.frames import exact_grades
+
+    return exact_grades(export).map(_cell).to_csv(index=False, lineterminator="\n")
+
+
+def schema() -> str:
+    """The JSON Schema of `to_json(document(...))`."""
+    described = _with_numbers(msgspec.json.schema(Export))
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **described}, indent=2) + "\n"
+
+
+def task_record(task: Task) -> TaskRecord:
+    rubric = task.rubric
+    return TaskRecord(
+        id=task.id,
+        title=rubric.title,
+        tier=task.tier,
+        domain=domain(task),
+        max=_tidy(rubric.max) if rubric.readable else None,
+        url=urls.task(task.id),
+        path=rubric.path,
+        fingerprint=rubric.fingerprint,
+        digests=_digests(task),
+        categories=tuple(CategoryRecord(category.name, _tidy(category.max)) for category in rubric.categories),
+        criteria=tuple(CriterionRecord(c.key, c.category, c.text, _tidy(c.points)) for c in rubric.criteria),
+        deductions=tuple(
+            DeductionRecord(d.key, d.text, d.kind, _number(d.points), d.set_wide, d.repeats, _number(d.limit))
+            for d in rubric.deductions
+        ),
+        probes=tuple(ProbeRecord(p.id, p.kind, p.status, p.observed, p.at) for p in task.probes),
+    )
+
+
+def grade_record(task: Task, grade: Grade) -> GradeRecord:
+    sheet = grade.worksheet if grade.worksheet and grade.worksheet.readable else None
+    rulings = zip(task.rubric.deductions, sheet.rulings, strict=True) if sheet else ()
+    return GradeRecord(
+        task=task.id,
+        round=grade.round,
+        status=grade.score.status,
+        url=urls.grade(task.id, grade.round),
+        awards=tuple(_number(mark.award) for mark in sheet.marks) if sheet else None,
+        applied={rule.key: ruling.times for rule, ruling in rulings if ruling.times},
+        earned=_number(grade.score.earned),
+        deducted=_number(grade.score.deducted),
+        score=_number(grade.score.value),
+        stated=_number(grade.worksheet.stated) if grade.worksheet else None,
+        rubric=grade.rubric_age.state,
+    )
+
+
+def _standing_record(corpus: Corpus, standing: Standing) -> StandingRecord:
+    ends = standing.interval
+    return StandingRecord(
+        round=standing.round,
+        rank=standing.rank,
+        mean=None if standing.mean is None else float(100 * standing.mean),
+        tasks=standing.tasks,
+        interval=(round(100 * ends[0], 4), round(100 * ends[1], 4)) if ends else None,
+        rank_range=standing.rank_range,
+        points=_number(standing.points),
+        possible=_number(standing.possible),
+        auto_fails=standing.auto_fails,
+        model=standing.model,
+        unscored=tuple(
+            task.id for task in corpus.tasks if not (grade := task.grade(standing.round)) or grade.score.value is None
+        ),
+    )
+
+
+def _digests(task: Task) -> dict[str, str]:
+    """Enough to tell which prose was edited between two exports. Spacing, bullets and emphasis do not count."""
+    rubric = task.rubric
+    guidance = [
+        rubric.scoring_note,
+        *(category.note for category in rubric.categories),
+        *(criterion.guidance for criterion in rubric.criteria),
+        *(rule.guidance for rule in rubric.deductions),
+    ]
+    parts = {
+        "prompt": [task.prompt],
+        "facts": [f"{fact.name} {fact.value}" for fact in rubric.facts],
+        "ground_truth": [rubric.ground_truth],
+        "grader_notes": [note.text for note in rubric.notes],
+        "guidance": sorted(guidance),
+        "other_text": [rubric.introduction, *(section.text for section in rubric.sections)],
+    }
+    return {name: _digest(" ".join(texts)) for name, texts in parts.items()}
+
+
+def _digest(markdown: str) -> str:
+    tokens = markdown.replace("*", "").replace("`", "").replace("|", " ").split()
+    words = " ".join(token for token in tokens if token.strip("-:#•"))
+    return hashlib.sha256(words.encode("utf-8", "replace")).hexdigest()[:8]
+
+
+@lru_cache(maxsize=4096)
+def _tidy(points: Decimal) -> Decimal:
+    return Decimal(format_points(points)) if points else Decimal(0)
+
+
+def _number(points: Decimal | None) -> Decimal | None:
+    return None if points is None else _tidy(points)
+
+
+def _cell(value: Decimal | str | None) -> str:
+    if isinstance(value, str):
+        return _FORMULA.sub("'", value)
+    return "" if value is None else format_points(value)
+
+
+def _with_numbers(node: Any) -> Any:
+    """msgspec describes a `Decimal` as a string, but we write it as a number."""
+    if isinstance(node, list):
+        return [_with_numbers(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if node.get("format") == "decimal":
+        return {"type": "number"}
+    return {key: _with_numbers(item) for key, item in node.items()}

@@ -1,0 +1,96 @@
+"""How the scoring of one rubric differs from another's, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from rubricary.model.records import CriterionRecord, DeductionRecord, TaskRecord
+from rubricary.model.rubric import Criterion, Deduction, Rubric
+from rubricary.model.value import format_points
+from rubricary.reading.inline import plain
+
+AnyCriterion = Criterion | CriterionRecord
+AnyDeduction = Deduction | DeductionRecord
+Item = TypeVar("Item", bound=AnyCriterion | AnyDeduction)
+
+# Out of 100: two wordings less alike than this are different items.
+_ALIKE = 60
+_MOST_TO_MATCH = 100
+
+
+def scoring_edits(old: Rubric | TaskRecord, new: Rubric | TaskRecord) -> tuple[str, ...]:
+    criteria: Sequence[tuple[AnyCriterion | None, AnyCriterion | None]] = pair_up([*old.criteria], [*new.criteria])
+    rules: Sequence[tuple[AnyDeduction | None, AnyDeduction | None]] = pair_up([*old.deductions], [*new.deductions])
+    return (
+        *(edit for pair in criteria for edit in _criterion_edits(*pair)),
+        *(edit for pair in rules for edit in _deduction_edits(*pair)),
+    )
+
+
+def pair_up(old: Sequence[Item], new: Sequence[Item]) -> list[tuple[Item | None, Item | None]]:
+    """Each new item with the old one that it was, then the old ones that are gone. Texts count for more than keys."""
+    if [item.text for item in old] == [item.text for item in new]:
+        return list(zip(old, new, strict=True))
+    spare = dict(enumerate(old))
+    partners: dict[int, Item] = {}
+    for field in ("text", "key"):
+        waiting: dict[str, list[int]] = {}
+        for place, item in reversed(spare.items()):
+            waiting.setdefault(getattr(item, field), []).append(place)
+        for index, item in enumerate(new):
+            if index not in partners and (places := waiting.get(getattr(item, field))):
+                partners[index] = spare.pop(places.pop())
+    unmatched = {index: item for index, item in enumerate(new) if index not in partners}
+    for index, place in _rewordings(spare, unmatched):
+        if index not in partners and place in spare:
+            partners[index] = spare.pop(place)
+    return [
+        *((partners.get(index), item) for index, item in enumerate(new)),
+        *((item, None) for item in spare.values()),
+    ]
+
+
+def _rewordings(old: dict[int, Item], new: dict[int, Item]) -> list[tuple[int, int]]:
+    """Possible (new, old) pairs, the likeliest first."""
+    if not old or not new or max(len(old), len(new)) > _MOST_TO_MATCH:
+        return []
+    from rapidfuzz.fuzz import ratio
+
+    likeness = {(index, place): ratio(a.text, b.text) for index, b in new.items() for place, a in old.items()}
+    return sorted((pair for pair in likeness if likeness[pair] >= _ALIKE), key=lambda pair: -likeness[pair])
+
+
+def _criterion_edits(old: AnyCriterion | None, new: AnyCriterion | None) -> Iterator[str]:
+    if old and new:
+        if plain(old.text) != plain(new.text):
+            yield f"Reworded {quoted(old)} as {quoted(new)}"
+        if old.points != new.points:
+            yield f"{quoted(new)} is worth {format_points(new.points)}, was {format_points(old.points)}"
+        if old.category.casefold() != new.category.casefold():
+            yield f"Moved {quoted(new)} from {old.category} to {new.category}"
+    elif only := old or new:
+        yield f"{'Added' if new else 'Removed'} the criterion {quoted(only)}, worth {format_points(only.points)}"
+
+
+def _deduction_edits(old: AnyDeduction | None, new: AnyDeduction | None) -> Iterator[str]:
+    if old and new:
+        if plain(old.text) != plain(new.text):
+            yield f"Reworded the deduction {quoted(old)} as {quoted(new)}"
+        if _effect(old) != _effect(new):
+            yield f"The deduction {quoted(new)} is {_effect(new)}, was {_effect(old)}"
+    elif only := old or new:
+        yield f"{'Added' if new else 'Removed'} the deduction {quoted(only)}: {_effect(only)}"
+
+
+def _effect(rule: AnyDeduction) -> str:
+    if rule.kind == "fail":
+        return "an automatic fail"
+    points = format_points(rule.points or Decimal(0))
+    if rule.kind == "cap":
+        return f"a cap at {points}"
+    limit = "" if rule.limit is None else f" up to −{format_points(rule.limit)}"
+    return f"−{points}{' each' if rule.repeats else ''}{limit}"
+
+
+def quoted(item: AnyCriterion | AnyDeduction) -> str:
+    return f"“{plain(item.text)}”"

@@ -1,0 +1,90 @@
+"""Means by tier, domain, rubric category and model."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+
+import pandas as pd
+
+from rubricary.model.corpus import Corpus, Grade, Task
+from rubricary.standings.facts import domain
+from rubricary.standings.values import Breakdowns, Cell, Group, Leaderboard, ModelGroup, Standing
+
+_TIERS = ("trivial", "easy", "medium", "hard", "expert")
+
+# A group's name, a round, and points out of a maximum.
+Row = tuple[str, str, Decimal, Decimal]
+
+
+def breakdowns(corpus: Corpus, board: Leaderboard) -> Breakdowns:
+    tiers: list[Row] = []
+    domains: list[Row] = []
+    categories: list[Row] = []
+    common = set(board.common)
+    provisional = {standing.round for standing in board.provisional}
+    for task in corpus.tasks:
+        maximum, task_domain = task.rubric.max, domain(task)
+        for grade in task.grades:
+            if grade.score.value is not None and (task.id in common or grade.round in provisional):
+                tiers.append((task.tier, grade.round, grade.score.value, maximum))
+                domains.append((task_domain, grade.round, grade.score.value, maximum))
+                categories.extend(_category_rows(task, grade))
+    return Breakdowns(
+        tiers=tuple(sorted(_groups(tiers), key=_by_difficulty)),
+        domains=tuple(sorted(_groups(domains), key=lambda group: (not group.name, group.name.casefold()))),
+        categories=tuple(_groups(categories)),
+        models=_models(board),
+    )
+
+
+def _category_rows(task: Task, grade: Grade) -> Iterator[Row]:
+    """An automatic fail may leave a category unmarked: it then has no row."""
+    earned: dict[str, Decimal] = defaultdict(Decimal)
+    possible: dict[str, Decimal] = defaultdict(Decimal)
+    unmarked = set()
+    for criterion, mark in zip(task.rubric.criteria, grade.worksheet.marks if grade.worksheet else (), strict=False):
+        possible[criterion.category] += criterion.points
+        if mark.award is None:
+            unmarked.add(criterion.category)
+        else:
+            earned[criterion.category] += mark.award
+    for name, maximum in possible.items():
+        if maximum and name not in unmarked:
+            yield name, grade.round, earned[name], maximum
+
+
+def _groups(rows: list[Row]) -> list[Group]:
+    """Names that differ only in letter case, or in `&` for "and", are one group under the first spelling."""
+    frame = pd.DataFrame(rows, columns=["name", "round", "points", "max"], dtype=object)
+    first: dict[str, str] = {}
+    spellings = {name: first.setdefault(name.casefold().replace("&", "and"), name) for name in frame["name"].unique()}
+    frame["name"] = frame["name"].map(spellings)
+    # Points with one maximum add up exactly as decimals, which leaves only a few fractions to add.
+    sums = frame.groupby(["name", "round", "max"], sort=False)["points"].agg(["sum", "size"]).reset_index()
+    sums["sum"] = [Fraction(points) / Fraction(top) for points, top in zip(sums["sum"], sums["max"], strict=True)]
+    totals = sums.groupby(["name", "round"], sort=False)[["sum", "size"]].sum()
+    cells: dict[str, dict[str, Cell]] = {name: {} for name in first.values()}
+    for (name, round_name), total, tasks in totals.itertuples(name=None):
+        cells[name][round_name] = Cell(total / int(tasks), int(tasks))
+    return [Group(name, by_round) for name, by_round in cells.items()]
+
+
+def _by_difficulty(group: Group) -> tuple[int, bool, str]:
+    name = group.name.casefold()
+    return _TIERS.index(name) if name in _TIERS else len(_TIERS), not name, name
+
+
+def _models(board: Leaderboard) -> tuple[ModelGroup, ...]:
+    rounds: dict[str, list[Standing]] = defaultdict(list)
+    for standing in board.standings:
+        if standing.model:
+            rounds[standing.model].append(standing)
+    groups = [_model_group(model, standings) for model, standings in rounds.items()]
+    return tuple(sorted(groups, key=lambda group: (group.mean is None, -(group.mean or 0))))
+
+
+def _model_group(model: str, standings: list[Standing]) -> ModelGroup:
+    means = {s.round: s.mean for s in standings if s.rank is not None and s.mean is not None}
+    mean = sum(means.values(), Fraction(0)) / len(means) if means else None
+    return ModelGroup(model, mean, tuple(means), tuple(s.round for s in standings if s.round not in means))

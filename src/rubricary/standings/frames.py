@@ -1,0 +1,59 @@
+"""The export as pandas tables. What is missing is NaN there, never zero."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+import pandas as pd
+
+from rubricary.model.records import Export
+
+GRADE_COLUMNS = {
+    **dict.fromkeys(("task", "round", "status"), "string"),
+    **dict.fromkeys(("score", "max", "percent", "earned", "deducted", "stated"), "float64"),
+    **dict.fromkeys(("tier", "domain", "title", "url"), "string"),
+}
+MARK_COLUMNS = {
+    **dict.fromkeys(("task", "round", "status", "key", "category", "text"), "string"),
+    **dict.fromkeys(("award", "points"), "float64"),
+}
+
+
+def exact_grades(export: Export) -> pd.DataFrame:
+    """One row a grade, with its numbers still as `Decimal` or `None`."""
+    tasks = {task.id: task for task in export.tasks}
+    rows = []
+    for grade in export.grades:
+        task = tasks[grade.task]
+        percent = None if grade.score is None or not task.max else Decimal(str(float(100 * grade.score / task.max)))
+        numbers = (grade.score, task.max, percent, grade.earned, grade.deducted, grade.stated)
+        rows.append((task.id, grade.round, grade.status, *numbers, task.tier, task.domain, task.title, grade.url))
+    return _frame(rows, GRADE_COLUMNS)
+
+
+def grades(export: Export) -> pd.DataFrame:
+    return exact_grades(export).astype(GRADE_COLUMNS)
+
+
+def marks(export: Export) -> pd.DataFrame:
+    criteria = {task.id: task.criteria for task in export.tasks}
+    rows = (
+        (
+            grade.task,
+            grade.round,
+            grade.status,
+            criterion.key,
+            criterion.category,
+            criterion.text,
+            award,
+            criterion.points,
+        )
+        for grade in export.grades
+        for criterion, award in zip(
+            criteria[grade.task], grade.awards or [None] * len(criteria[grade.task]), strict=True
+        )
+    )
+    return _frame(rows, MARK_COLUMNS).astype(MARK_COLUMNS)
+
+
+def _frame(rows: Iterable[tuple[object, ...]], columns: Iterable[str]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=list(columns), dtype=object)
