@@ -1,0 +1,102 @@
+"""`rubricary refresh`, and the options that `build --refresh` shares with it."""
+
+import functools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rubricary.cli.shared import Command, corpus_argument, say
+from rubricary.live.access import DEFAULT_TIMEOUT, Access
+from rubricary.model.probes import ProbeState
+
+_LONGEST_VALUE = 200
+
+
+def access_options(function: Command) -> Command:
+    """The options that say what a refresh may do, passed as one `access`."""
+
+    @functools.wraps(function)
+    def with_access(
+        *, allow_private: bool, ca_file: Path | None, keys: tuple[str, ...], timeout: int, **others: Any
+    ) -> Any:
+        return function(access=Access(allow_private, ca_file, keys, timeout), **others)
+
+    options = (
+        click.option("--allow-private", is_flag=True, help="Let probes reach private and loopback addresses."),
+        click.option(
+            "--ca-file",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            metavar="PEM",
+            help="Trust these certificate authorities too.",
+        ),
+        click.option(
+            "--key",
+            "keys",
+            multiple=True,
+            metavar="SERVER=[HEADER:]VARIABLE",
+            help="Send the key in an environment variable to that server alone. Repeatable.",
+        ),
+        click.option(
+            "--timeout",
+            type=click.IntRange(1, 3600),
+            default=int(DEFAULT_TIMEOUT),
+            show_default=True,
+            metavar="SECONDS",
+            help="The time allowed for one request.",
+        ),
+    )
+    for option in reversed(options):
+        with_access = option(with_access)
+    return with_access
+
+
+@click.command("refresh")
+@corpus_argument
+@click.option("--task", "tasks", multiple=True, metavar="ID", help="Only this task's probes. Repeatable.")
+@click.option(
+    "--accept",
+    "accepted",
+    multiple=True,
+    metavar="TASK/PROBE",
+    help="Make its last observation the baseline, and look nothing up. Repeatable.",
+)
+@click.option("--strict", is_flag=True, help="Exit 1 on drift.")
+@access_options
+def command(root: Path, tasks: tuple[str, ...], accepted: tuple[str, ...], strict: bool, access: Access) -> None:
+    """Look up live ground truth, record it and report drift."""
+    from rubricary.live.refresh import accept, refresh
+
+    report = accept(root, accepted) if accepted else refresh(root, access, tasks)
+    for name, probe in report.probes:
+        for line in _lines(name, probe):
+            click.echo(_printable(line))
+    for problem in report.diagnostics:
+        if problem.code != "truth-drift":
+            where = f"{(root / problem.path).as_posix()}:{problem.line}"
+            say(_printable(f"{where}: {problem.severity} {problem.code} {problem.advice}"))
+    say(report.summary)
+    if any(strict or problem.severity == "error" for problem in report.diagnostics):
+        sys.exit(1)
+
+
+def _lines(name: str, probe: ProbeState) -> Iterator[str]:
+    yield f"{probe.status:<12}{name}  {probe.target}"
+    if probe.failure:
+        yield f"  {probe.failure.reason}{f' Last good answer: {probe.at}.' if probe.at else ''}"
+    for row in probe.rows if probe.at else ():
+        standard = f"  ({'baseline' if probe.baseline_at else 'expected'} {_short(row.expected)})"
+        yield f"  {row.field}: {_short(row.live)}{standard if row.verdict == 'drift' else ''}"
+    if probe.status == "drift" and probe.baseline_at:
+        yield f"  If the rubric still holds: rubricary refresh --accept {name}"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+def _printable(line: str) -> str:
+    """Servers choose these values, so none may move the cursor or start a line of its own."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in line)

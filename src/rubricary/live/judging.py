@@ -1,0 +1,102 @@
+"""A probe's state: its record held against what the rubric expects, or against its baseline."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from rubricary.live import expectations
+from rubricary.live.definitions import Probe
+from rubricary.live.record import Entry, Record
+from rubricary.live.timeline import changes_between
+from rubricary.live.values import same, show
+from rubricary.model.diagnostics import Diagnostic, finding
+from rubricary.model.probes import Failure, Observation, ProbeState, ProbeStatus, Row
+from rubricary.model.settings import Redact
+from rubricary.reading.redaction import MASK, redact
+
+
+def judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
+    """Verdicts come from the true values; all that is shown is redacted."""
+    entries = [entry for entry in record.observations if entry.kind == probe.kind]
+    history = tuple(
+        Observation(entry.first_seen, entry.last_seen, redact(entry.target, rules), mask(entry.values, rules))
+        for entry in entries
+    )
+    latest = _current(probe, record)
+    since_baseline = _since_baseline(entries) if latest and not probe.expect else []
+    rows = tuple(_rows(probe, latest, since_baseline, rules))
+    outage = record.failure if record.failure and record.failure.asked == probe.asked else None
+    status: ProbeStatus = "drift" if any(row.verdict == "drift" for row in rows) else "match" if latest else "never_run"
+    return ProbeState(
+        id=redact(probe.id, rules),
+        kind=probe.kind,
+        title=redact(probe.title, rules),
+        target=redact(probe.target, rules),
+        note=redact(probe.note, rules),
+        path=probe.path,
+        line=probe.line,
+        status="unreachable" if outage else status,
+        observed=history[-1].values if latest else None,
+        at=latest.last_seen if latest else None,
+        baseline_at=since_baseline[0].first_seen if since_baseline else "",
+        rows=rows,
+        history=history,
+        changes=tuple(change for pair in pairwise(history) for change in changes_between(*pair, probe.rotates)),
+        failure=Failure(outage.since, outage.at, redact(outage.reason, rules)) if outage else None,
+    )
+
+
+def mask(value: Any, rules: Redact) -> Any:
+    """JSON data with every match hidden, in numbers too."""
+    if not rules.patterns or value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, dict):
+        return {redact(key, rules): mask(item, rules) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(mask(item, rules) for item in value)
+    hidden = redact(str(value), rules)
+    return hidden if MASK in hidden else value
+
+
+def drift_finding(state: ProbeState) -> Diagnostic:
+    standard = "the baseline has" if state.baseline_at else "the rubric expects"
+    differences = "; ".join(
+        f"{row.field} is {row.live}, where {standard} {row.expected}" for row in state.rows if row.verdict == "drift"
+    )
+    accept = f"Check the rubric against it, then run `rubricary refresh --accept TASK/{state.id}`."
+    message = f"Probe `{state.id}`: {differences}."
+    return finding("truth-drift", state.path, state.line, message, accept if state.baseline_at else "")
+
+
+def _current(probe: Probe, record: Record) -> Entry | None:
+    """The last answer, if it is to the question as it stands now."""
+    last = record.observations[-1] if record.observations else None
+    is_current = (
+        last and (last.kind, last.asked) == (probe.kind, probe.asked) and last.values.keys() >= probe.expect.keys()
+    )
+    return last if is_current else None
+
+
+def _since_baseline(entries: list[Entry]) -> list[Entry]:
+    return entries[max((index for index, entry in enumerate(entries) if entry.accepted), default=0) :]
+
+
+def _rows(probe: Probe, latest: Entry | None, since_baseline: list[Entry], rules: Redact) -> Iterator[Row]:
+    # A field that was added later has its own first value as its baseline.
+    baseline = {name: value for entry in reversed(since_baseline) for name, value in entry.values.items()}
+    values = latest.values if latest else {}
+    for name, field in probe.query.fields().items():
+        expected, agrees = "", None
+        if name in probe.expect:
+            expected = expectations.describe(probe.expect[name], lambda operand: mask(operand, rules))
+            agrees = expectations.holds(probe.expect[name], values[name], field) if latest else None
+        elif name in baseline and name in values and name not in probe.rotates:
+            expected, agrees = show(mask(baseline[name], rules)), same(baseline[name], values[name])
+        live = show(mask(values[name], rules)) if name in values else ""
+        yield Row(
+            name,
+            live,
+            expected,
+            "unjudged" if agrees is None else "match" if agrees else "drift",
+            name in probe.rotates,
+        )

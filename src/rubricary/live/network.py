@@ -1,0 +1,20 @@
+"""Everything that a probe can reach during one refresh."""
+
+from collections.abc import Mapping
+
+from rubricary.live.access import Access, Keyring
+from rubricary.live.dialer import Dialer
+from rubricary.live.names import Names
+from rubricary.live.pacing import Pacer
+from rubricary.live.services import service_addresses
+from rubricary.live.web import Web
+
+
+class Network:
+    def __init__(self, services: Mapping[str, str], access: Access) -> None:
+        pacer = Pacer(access.timeout)
+        self.services = service_addresses(services)
+        self.keyring = Keyring(access.keys)
+        self.names = Names(self.services, access, pacer)
+        self.dialer = Dialer(access, self.names, pacer)
+        self.web = Web(self.dialer, self.keyring)

@@ -1,0 +1,65 @@
+"""Being a good guest: few requests at a time, each asked once, bounded in time, and retried with patience."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+
+from rubricary.live.failure import LookupFailedError, TransientError
+
+Result = TypeVar("Result")
+
+PER_HOST = 6
+# Well under the 256 open files that macOS allows a process.
+IN_ALL = 48
+TRIES = 3
+FIRST_PAUSE = 0.25
+LONGEST_WAIT = 60
+
+
+class Once(Generic[Result]):
+    """Shares one answer, or one failure, among all who ask the same during a refresh."""
+
+    def __init__(self) -> None:
+        self._started: dict[Hashable, asyncio.Future[Result]] = {}
+
+    async def get(self, key: Hashable, start: Callable[[], Awaitable[Result]]) -> Result:
+        if key not in self._started:
+            self._started[key] = asyncio.ensure_future(start())
+        return await self._started[key]
+
+
+class Pacer:
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._everyone = asyncio.Semaphore(IN_ALL)
+        self._hosts: defaultdict[Hashable, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
+        self._quiet_until: defaultdict[Hashable, float] = defaultdict(float)
+
+    async def run(self, host: Hashable, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        """A time-out is not retried: it has had its time, and a slow server gains nothing from more requests."""
+        for retry in range(TRIES - 1):
+            try:
+                return await self._try(host, attempt)
+            except TransientError:
+                await asyncio.sleep(FIRST_PAUSE * 2**retry)
+        return await self._try(host, attempt)
+
+    async def _try(self, host: Hashable, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        async with self._hosts[host]:
+            # Retry-After speaks for the whole server, so it holds back every probe of it.
+            while (wait := self._quiet_until[host] - time.monotonic()) > 0:
+                if wait > LONGEST_WAIT:
+                    raise LookupFailedError(
+                        f"The server asked to be left alone for over {LONGEST_WAIT} s (Retry-After)."
+                    )
+                await asyncio.sleep(wait)
+            try:
+                async with self._everyone, asyncio.timeout(self._timeout):
+                    return await attempt()
+            except TimeoutError as error:
+                raise LookupFailedError(f"Timed out: no complete answer in {self._timeout:g} s.") from error
+            except TransientError as error:
+                self._quiet_until[host] = max(self._quiet_until[host], time.monotonic() + (error.wait or 0))
+                raise

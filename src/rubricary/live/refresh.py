@@ -1,0 +1,136 @@
+"""Looking up a corpus's live ground truth, and recording it. No rubric or score is touched."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from rubricary.live.access import Access
+from rubricary.live.definitions import Probe, read_definitions
+from rubricary.live.network import Network
+from rubricary.live.record import Entry, read_record, record_path, write_record
+from rubricary.live.runner import Outcome, observe_all
+from rubricary.live.services import service_faults
+from rubricary.live.state import probe_file, read_probes
+from rubricary.live.values import timestamp
+from rubricary.model.diagnostics import Diagnostic, RubricaryError, UnreadableFileError
+from rubricary.model.probes import ProbeState
+from rubricary.model.settings import Settings
+from rubricary.model.value import Value
+from rubricary.progress import with_progress
+from rubricary.reading.discovery import LAYOUT, TaskFolder, discover
+from rubricary.reading.settings import read_settings
+from rubricary.reading.yamlfile import suggestion
+
+_STATUS_WORDS = {"match": "matching", "drift": "drifted", "unreachable": "unreachable", "never_run": "not run"}
+
+
+class Report(Value, frozen=True):
+    """Each probe as it now stands, named `TASK/PROBE`, and the findings in the files that were read."""
+
+    probes: tuple[tuple[str, ProbeState], ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(probe.status for _, probe in self.probes)
+        parts = [f"{counts[status]} {word}" for status, word in _STATUS_WORDS.items() if status in counts]
+        return f"Probes: {', '.join(parts)}." if parts else "No probe to run. A task lists its probes in probes.yml."
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{name} is unreachable: {probe.failure.reason}" for name, probe in self.probes if probe.failure]
+
+
+def refresh(root: Path, access: Access | None = None, tasks: Sequence[str] = ()) -> Report:
+    """Run the probes of every task, or of those whose ids are given."""
+    everything, settings = _open(root)
+    chosen = list({task.folder: task for name in tasks for task in _named(everything, name)}.values()) or everything
+    network = Network(settings.live.services, access or Access())
+    probes = [probe for task in chosen for probe in _probes_of(root, task)]
+    with closing(observe_all(probes, network)) as outcomes:
+        for probe, outcome in with_progress(outcomes, len(probes), "Looking up"):
+            _save(root, probe, outcome)
+    return _report(root, chosen, settings)
+
+
+def accept(root: Path, names: Sequence[str]) -> Report:
+    """Make the last observation of each `TASK/PROBE` its baseline. Nothing is looked up: it is the one on show."""
+    everything, settings = _open(root)
+    chosen = [_to_accept(root, everything, name) for name in names]
+    records = {path: read_record(root, path) for path in (record_path(task.folder, probe.id) for task, probe in chosen)}
+    for name, (task, probe) in zip(names, chosen, strict=True):
+        last = records[record_path(task.folder, probe.id)].observations[-1:]
+        if not last or last[0].asked != probe.asked:
+            raise RubricaryError(f"{name} has no observation to accept. Run `rubricary refresh` first.")
+    for path, record in records.items():
+        write_record(root, path, record.with_last_accepted(_now()))
+    return _report(root, list({task.folder: task for task, _ in chosen}.values()), settings)
+
+
+def _now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def _open(root: Path) -> tuple[list[TaskFolder], Settings]:
+    layout = discover(root)
+    if not layout.tasks:
+        raise RubricaryError(f"{root} holds no rubric.md. {LAYOUT}")
+    file = read_settings(root, layout.settings)
+    faults = [(problem.line, problem.advice) for problem in file.diagnostics if problem.severity == "error"]
+    for name, message, fix in service_faults(file.settings.live.services):
+        faults.append((file.lines.get(("live", "services", name), 1), f"{message} Fix: {fix}"))
+    if faults:
+        # A mistyped key could be the one that names a mirror, and the lookups would go to the public service.
+        raise RubricaryError("\n".join(f"{root / file.path}:{line}: {advice}" for line, advice in sorted(set(faults))))
+    return list(layout.tasks), file.settings
+
+
+def _named(tasks: list[TaskFolder], name: str) -> list[TaskFolder]:
+    if found := [task for task in tasks if task.id.casefold() == name.casefold()]:
+        return found
+    raise RubricaryError(f"No task has the id `{name}`. {suggestion(name, (task.id for task in tasks))}")
+
+
+def _probes_of(root: Path, task: TaskFolder) -> list[Probe]:
+    path = probe_file(root, task.folder)
+    return read_definitions(root, task.folder, path)[0] if path else []
+
+
+def _to_accept(root: Path, tasks: list[TaskFolder], name: str) -> tuple[TaskFolder, Probe]:
+    task_id, slash, probe_id = name.rpartition("/")
+    if not slash:
+        raise RubricaryError(f"--accept takes TASK/PROBE, such as h10/certificate, not `{name}`.")
+    task, *others = _named(tasks, task_id)
+    if others:
+        raise RubricaryError(f"{task.folder} and {others[0].folder} share the id `{task_id}`. Rename one of them.")
+    probes = {probe.id.casefold(): probe for probe in _probes_of(root, task)}
+    if (probe := probes.get(probe_id.casefold())) is None:
+        hint = suggestion(probe_id, probes) if probes else "Run `rubricary check` if it has a probes.yml."
+        raise RubricaryError(f"{task.id} has no probe `{probe_id}`. {hint}")
+    if probe.expect:
+        raise RubricaryError(
+            f"{name} is judged by its `expect`, not a baseline. Edit {root / probe.path}:{probe.line}."
+        )
+    return task, probe
+
+
+def _save(root: Path, probe: Probe, outcome: Outcome) -> None:
+    path, now = record_path(probe.folder, probe.id), _now()
+    # A record that cannot be read is left as it is, for its history may yet be mended. The report names it.
+    with suppress(UnreadableFileError):
+        record = read_record(root, path)
+        if isinstance(outcome, str):
+            record = record.with_failure(probe.asked, now, outcome)
+        else:
+            record = record.with_answer(Entry(now, now, probe.kind, probe.target, probe.asked, outcome))
+        write_record(root, path, record)
+
+
+def _report(root: Path, tasks: list[TaskFolder], settings: Settings) -> Report:
+    read = [(task, *read_probes(root, task.folder, settings)) for task in tasks]
+    return Report(
+        tuple((f"{task.id}/{state.id}", state) for task, states, _ in read for state in states),
+        tuple(problem for _, _, problems in read for problem in problems),
+    )
