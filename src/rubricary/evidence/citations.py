@@ -1,0 +1,104 @@
+"""Where a grader's words point into the transcript: "call 3", "lines 10-14", "[11]"."""
+
+import re
+from collections.abc import Iterator
+
+from rubricary.model.evidence import Citation
+from rubricary.model.settings import Settings
+from rubricary.model.transcript import Call, Transcript
+
+_N = r"\d{1,7}(?![\w%/]|[.:]\d|,\d{3}\b|-[a-z])"
+_LIST = rf"(?:\s?(?:[-–—,&]|to|through|,? ?and|or)\s?#?{_N})*"
+_MENTION = re.compile(
+    rf"""(?=[`"“\[\#CcLlRr])(?:
+        (?P<quoted>```(?s:.*?)```|`[^`\n]*`|"[^"\n]{{0,400}}"|“[^”\n]{{0,400}}”|\[[^\[\]\n]*\]\([^()\s]*\))
+      | (?<![\w/-])(?P<noun>(?i:calls?|lines?))(?:\s|\s?\#|\sno\.\s?)(?P<numbers>{_N}{_LIST})
+      | (?<![\w/\#-])(?:\#call-|(?P<short>\#L|L(?=\d\d)))(?P<number>{_N})
+      | (?P<of>(?i:calls?|results?)\s)?(?<![\w\\])\[(?P<labels>\d{{1,7}}(?:\s?[-–,]\s?\d{{1,7}})*)\](?![(:])
+    )""",
+    re.VERBOSE,
+)
+_HAS_DIGIT = re.compile(r"\d")
+# "calls 3 tools" counts them, and "line 40 of the RFC" is in another text.
+_NOT_A_POINTER = re.compile(
+    r"(?i)\s(?:times?|tools?|more|different|distinct|separate|other|functions?|servers?|lookups?|of\sthe\s(?:\w+\s)?tools"
+    r"|(?:of|in)\s(?:the\s|its\s|their\s)?(?:`|RFC|[\w/-]+\.(?!txt|json|md)[a-z]|(?:answer|script|code|config|rubric|patch|diff"
+    r"|spec|source|function|reply|prompt|output)\b))"
+)
+_ANOTHER_FILE = re.compile(r"(?i)(?:\.(?!txt|json)[a-z]{1,4}`?|RFC ?\d+|rubric|script|command)[,:]?(?: at| on)? \(?$")
+
+
+class Citations:
+    """Finds citations of one transcript. Code, links and quoted words are left alone."""
+
+    def __init__(self, transcript: Transcript, settings: Settings) -> None:
+        self._transcript = transcript
+        self._brackets = settings.transcripts.citations
+        self._line_count = 0
+        self._labels: dict[str, str] = {}
+        for entry in transcript.entries:
+            for label in (entry.label, entry.result_label) if isinstance(entry, Call) else (entry.label,):
+                # A label that two entries share tells neither apart.
+                if label and self._labels.setdefault(label, entry.anchor) != entry.anchor:
+                    self._labels[label] = ""
+
+    def find(self, text: str) -> list[Citation]:
+        if not _HAS_DIGIT.search(text):
+            return []
+        return [citation for mention in _MENTION.finditer(text) for citation in self._cited(mention)]
+
+    def _cited(self, mention: re.Match[str]) -> Iterator[Citation]:
+        if mention["quoted"] or (mention["noun"] and _points_elsewhere(mention)):
+            return
+        group = "numbers" if mention["noun"] else "number" if mention["number"] else "labels"
+        numbers = list(re.compile(r"\d+").finditer(mention.string, *mention.span(group)))
+        for number in numbers:
+            anchor = self._anchor(mention, int(number[0]))
+            start, end = number.span()
+            if group != "labels":
+                start = mention.start() if number is numbers[0] else start
+            elif len(numbers) == 1:
+                start, end = start - 1, end + 1
+            if anchor is not None:
+                yield Citation(start, end, anchor)
+
+    def _anchor(self, mention: re.Match[str], number: int) -> str | None:
+        """Empty if it is past the end, and `None` if nothing can be said of it."""
+        if mention["labels"]:
+            return self._bracketed(number, (mention["of"] or "").lower())
+        if mention["short"] or (mention["noun"] or "").lower().startswith("line"):
+            return self._line(number)
+        anchor = self._call(number)
+        labelled = self._labels.get(str(number), "")
+        return labelled if anchor == "" and labelled.startswith("call") else anchor
+
+    def _bracketed(self, number: int, noun: str) -> str | None:
+        if self._brackets == "lines":
+            return self._line(number)
+        if self._brackets == "calls" or (noun.startswith("call") and not self._labels):
+            return self._call(number)
+        if noun and self._labels and str(number) not in self._labels and self._transcript.calls_known:
+            return (
+                ""
+                if number > max((int(label) for label in self._labels if label.isdecimal()), default=number)
+                else None
+            )
+        return self._labels.get(str(number)) or None
+
+    def _call(self, number: int) -> str | None:
+        if not number or not self._transcript.calls_known:
+            return None
+        return self._transcript.calls[number - 1].anchor if number <= len(self._transcript.calls) else ""
+
+    def _line(self, number: int) -> str | None:
+        if not number or not self._transcript.text:
+            return None
+        self._line_count = self._line_count or self._transcript.line_count
+        return f"L{number}" if number <= self._line_count else ""
+
+
+def _points_elsewhere(mention: re.Match[str]) -> bool:
+    text, start = mention.string, mention.start()
+    if _NOT_A_POINTER.match(text, mention.end()):
+        return True
+    return mention["noun"][0] in "Ll" and bool(_ANOTHER_FILE.search(text, max(start - 20, 0), start))

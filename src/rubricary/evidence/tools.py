@@ -1,0 +1,68 @@
+"""The tools that a rubric expects, against the calls in a transcript."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rubricary.model.evidence import ToolUse
+from rubricary.model.transcript import Call
+from rubricary.reading.transcripts.saved import loads
+
+_HTTP_VERB = re.compile(r"_(?:post|get|put|patch|delete)$")
+_SERVER = re.compile(r"mcp|server|tools?(?:_|$)|api|\d")
+# A word in front that makes another tool of it, and so is no server's name.
+_QUALIFIER = re.compile(r"(?:^|_)(?:reverse|bulk|batch|not|no|fake|mock|list|delete|create|update|set|cancel|un)$")
+
+
+def tool_use(expected: Sequence[ToolUse], calls: Sequence[Call]) -> tuple[ToolUse, ...]:
+    """A row for each expected tool, then one for each other tool that was called."""
+    meant = resolve(expected, calls)
+    by_name: dict[str, list[Call]] = {}
+    for call in calls:
+        by_name.setdefault(meant[call.name], []).append(call)
+    listed = {name for tool in expected for name in tool.names}
+    rows = [*expected, *(ToolUse((name,), "unlisted") for name in by_name if name not in listed)]
+    return tuple(_counted(row, [call for name in row.names for call in by_name.get(name, ())]) for row in rows)
+
+
+def resolve(expected: Sequence[ToolUse], calls: Sequence[Call]) -> dict[str, str]:
+    """For each name that was called, the expected tool that it means, or else itself."""
+    longest_first = sorted((name for tool in expected for name in tool.names), key=len, reverse=True)
+    return {
+        called: next((name for name in longest_first if _means(called, name)), called)
+        for called in {call.name for call in calls}
+    }
+
+
+def _counted(row: ToolUse, calls: list[Call]) -> ToolUse:
+    distinct = len({(call.name, _canonical(call.arguments)) for call in calls}) if len(calls) > 1 else len(calls)
+    numbers = tuple(sorted(call.number for call in calls))
+    return replace(row, calls=numbers, distinct=distinct, failed=sum(call.failed for call in calls))
+
+
+def _canonical(arguments: str) -> str:
+    parsed = loads(arguments or "{}")
+    return " ".join(parsed.split()) if isinstance(parsed, str) else json.dumps(parsed, sort_keys=True)
+
+
+@lru_cache(4096)
+def _means(called: str, expected: str) -> bool:
+    """Whether a called name is the expected one, but for a server's prefix or an OpenAPI operation's wrapping."""
+    name, wanted = _unprefixed(called), _unprefixed(expected)
+    if name == wanted:
+        return True
+    operation, wanted = _HTTP_VERB.sub("", name), _HTTP_VERB.sub("", wanted).removeprefix("tool_")
+    if operation == wanted or (operation != name and "_" in wanted and operation.startswith(f"{wanted}_")):
+        return True
+    prefix = operation.removesuffix(f"_{wanted}")
+    if prefix == operation or _QUALIFIER.search(prefix):
+        return False
+    return "_" in wanted or prefix == wanted or bool(_SERVER.search(prefix))
+
+
+def _unprefixed(name: str) -> str:
+    last = re.split(r"[/:.]|__", name.strip("_./:"))[-1]
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", last).lower()

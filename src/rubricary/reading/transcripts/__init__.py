@@ -1,0 +1,1 @@
+"""Saved conversations to `Transcript` values: one module per format, listed in `load.FORMATS`."""

@@ -1,0 +1,85 @@
+"""A transcript while it is being read. Every format adds to one, so pairing and cleaning happen here alone."""
+
+import re
+from collections import deque
+
+from msgspec.structs import replace
+
+from rubricary.model.transcript import Call, Message, Role
+from rubricary.reading.transcripts.cleaning import printable
+
+_FAILURE = re.compile(
+    r"""\s*(?:
+        \W?(?:ERROR\b|FAILED\b|TIMEOUT\b|Traceback\ \(most|[A-Z]\w{0,40}(?:Error|Exception):)
+      | \W?(?i:(?:tool\ |http\ )?(?:error|exception|failed|failure|timed\ out)
+               (?:\s?[:(\])]|\s*$|\ (?:[-–—\d]|executing|calling|while|after|to\b)))
+      | \{\s*["']error["']\s*:\s*(?!null|None|false|False|0|""|''|\[\]|\{\})\S
+      | \{\s*"(?:(?:ok|success)"\s*:\s*false|status"\s*:\s*"(?:error|failed)")
+    )""",
+    re.VERBOSE,
+)
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.entries: list[Message | Call] = []
+        self.model = ""
+        self.call_count = 0
+        # What to save instead, where this file might not show every call.
+        self.calls_advice = ""
+        self.damage: list[tuple[int, str]] = []
+        # Calls made together, with nothing but the model's words between them, are a batch.
+        self._batch: deque[tuple[int, str]] = deque()
+        self._batch_over = False
+        self._by_id: dict[str, int] = {}
+
+    def say(self, role: Role, text: str, line: int, label: str = "") -> None:
+        self._batch_over |= role == "user"
+        if text := printable(text).rstrip():
+            # The first line keeps its indentation, which may make it code.
+            blank = text[: len(text) - len(text.lstrip())].rfind("\n") + 1
+            self.entries.append(Message(role, text[blank:], line, label))
+
+    def call(self, name: str, arguments: str, line: int, call_id: str = "", label: str = "") -> int:
+        """Add a call and return its place, for `finish`."""
+        if self._batch_over:
+            self._batch.clear()
+            self._batch_over = False
+        self.call_count += 1
+        place = len(self.entries)
+        name = " ".join(printable(name).split()) or "(unnamed)"
+        self.entries.append(Call(self.call_count, name, printable(arguments), line, label))
+        self._batch.append((place, call_id))
+        self._by_id[call_id] = place
+        return place
+
+    def finish(self, place: int, result: str, line: int, *, failed: bool = False, label: str = "") -> None:
+        self._batch_over = True
+        result = printable(result)
+        failed = failed or bool(_FAILURE.match(result, 0, 200))
+        call = self.entries[place]
+        self.entries[place] = replace(call, result=result, failed=failed, result_line=line, result_label=label)
+
+    def result(self, text: str, line: int, call_id: str = "", *, failed: bool = False) -> None:
+        """Give a result to the call with its id or, where either has no id, to the oldest that waits."""
+        place = self._waiting(call_id)
+        if place is None:
+            self.stray_result(text, line)
+        else:
+            self.finish(place, text, line, failed=failed)
+
+    def stray_result(self, text: str, line: int, label: str = "") -> None:
+        self.damage.append((line, "A tool result belongs to no call."))
+        self.say("source", text, line, label)
+
+    def _waiting(self, call_id: str) -> int | None:
+        while self._batch and not self._unanswered(self._batch[0][0]):
+            self._batch.popleft()
+        if self._batch and (not call_id or self._batch[0][1] in ("", call_id)):
+            return self._batch[0][0]
+        place = self._by_id.get(call_id)
+        return place if place is not None and self._unanswered(place) else None
+
+    def _unanswered(self, place: int) -> bool:
+        entry = self.entries[place]
+        return isinstance(entry, Call) and entry.result is None

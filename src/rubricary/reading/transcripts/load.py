@@ -1,0 +1,88 @@
+"""A result file to a `Transcript`, through the first format that knows it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
+from rubricary.model.settings import LogPatterns, Settings
+from rubricary.model.transcript import Call, Transcript
+from rubricary.reading.text import MAX_TRANSCRIPT_BYTES, read_text
+from rubricary.reading.transcripts import messages, plain, text_log, webui_export, webui_text
+from rubricary.reading.transcripts.cleaning import printable
+from rubricary.reading.transcripts.draft import Draft
+from rubricary.reading.transcripts.saved import SavedFile
+
+# A reader adds to the draft and returns true, or returns false if the file is not in its format.
+FORMATS: dict[str, Callable[[SavedFile, Draft], bool]] = {
+    "Open WebUI export": webui_export.read,
+    "API messages": messages.read,
+    "Open WebUI text": webui_text.read,
+    "text log": text_log.read,
+    "plain": plain.read,
+}
+
+_NOT_RECORDED = "Calls not recorded in this file."
+_MOST_WARNINGS = 5
+
+
+def load_transcript(file: Path, path: str, settings: Settings) -> tuple[Transcript, list[Diagnostic]]:
+    """Never raises: whatever is wrong with the file is a warning, since its grade still counts."""
+    try:
+        text = read_text(file, path, MAX_TRANSCRIPT_BYTES)
+    except UnreadableFileError as error:
+        return _unreadable(path, error.diagnostic.message, error.diagnostic.fix)
+    return read_transcript(text, path, settings)
+
+
+def read_transcript(text: str, path: str, settings: Settings) -> tuple[Transcript, list[Diagnostic]]:
+    if _is_binary(text):
+        return _unreadable(path, "The file is binary, not text.", "Save the conversation as text or JSON.")
+    text = printable(text)
+    name, draft = _read(text, settings.transcripts.patterns)
+    if settings.redact.patterns:
+        text, draft = _redacted(text, draft, settings)
+    calls = tuple(entry for entry in draft.entries if isinstance(entry, Call))
+    note = draft.calls_advice and f"{_NOT_RECORDED} {draft.calls_advice}"
+    transcript = Transcript(path, name, text, tuple(draft.entries), calls, note, printable(draft.model))
+    damage = list(dict.fromkeys(draft.damage))[:_MOST_WARNINGS]
+    return transcript, [finding("damaged-transcript", path, line, message) for line, message in damage]
+
+
+def _read(text: str, patterns: LogPatterns) -> tuple[str, Draft]:
+    file = SavedFile(text, patterns)
+    for name, read in FORMATS.items():
+        draft = Draft()
+        try:
+            if read(file, draft):
+                return name, draft
+        except RecursionError:
+            file.data, file.fault = None, (1, "the nesting is too deep")
+    raise AssertionError("The last format takes any file.")
+
+
+def _redacted(text: str, draft: Draft, settings: Settings) -> tuple[str, Draft]:
+    from rubricary.reading.transcripts.masking import mask, mask_entry
+
+    masked = mask(text, settings.redact)
+    if masked != text:
+        # A pattern may lean on context that only the whole file has. But a mask over its syntax must lose no call.
+        _, from_masked = _read(masked, settings.transcripts.patterns)
+        if _shape(from_masked) == _shape(draft):
+            draft.entries, draft.model = from_masked.entries, from_masked.model
+    draft.entries = [mask_entry(entry, settings.redact) for entry in draft.entries]
+    draft.model = mask(draft.model, settings.redact)
+    return masked, draft
+
+
+def _shape(draft: Draft) -> list[object]:
+    return [(entry.result is None, entry.failed) if isinstance(entry, Call) else entry.role for entry in draft.entries]
+
+
+def _is_binary(text: str) -> bool:
+    head = text[:2000].rstrip("\0")
+    return head.startswith(("%PDF-", "PK\x03\x04")) or ("\0" in head and len(printable(head)) < len(head) * 0.9 - 20)
+
+
+def _unreadable(path: str, message: str, fix: str) -> tuple[Transcript, list[Diagnostic]]:
+    transcript = Transcript(path, "plain", "", calls_note=f"{_NOT_RECORDED} {message}")
+    return transcript, [finding("damaged-transcript", path, 1, message, fix)]

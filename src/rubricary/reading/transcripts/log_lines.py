@@ -1,0 +1,109 @@
+"""The lines that open each part of a home-made log, by their usual words or by the patterns in corpus.yml."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec.structs import asdict
+
+from rubricary.model.settings import LogPatterns
+from rubricary.model.value import Value
+
+_WORDS = {
+    "system": "system|system prompt|system message|developer",
+    "user": "user|human|you|prompt|question|q",
+    "reasoning": "reasoning|thinking|thoughts?|think",
+    "call": "(?:tool|function) ?(?:call|use|request)|call(?:ing|ed)?(?: tool| function)?|action|invoke|using tool",
+    "tool": "tool|function",
+    "arguments": "arguments|args|parameters|params|(?:action |tool )?input",
+    "result": "(?:tool|function|call) ?(?:result|output|response|error)|results?|returns?|returned|observation|error",
+    "assistant": "assistant|ai|bot|llm|agent|model|(?:final )?answer|final|reply|a",
+    "reply": "response|output",
+}
+_KEYWORD = "|".join(f"(?P<{part}>{words.replace(' ', '[ _-]')})" for part, words in _WORDS.items())
+_TIME = r"\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?\]?[ \t|-]+"
+_ARROW = "(?:-->|->|=>|→|⇒)"
+_USUAL = rf"""
+    \n(?=[^\n\ \t"{{}}]|\ {{1,4}}[^\n\ "{{}}])(?P<indent>\ *)(?:{_TIME}(?:(?:INFO|DEBUG)[ :]+)?)?
+    (?:\[\#?(?P<label>\d{{1,6}})\][ \t]*)?
+    (?:
+        (?P<open>[^\w\n"'`{{|]{{0,12}})(?P<word>{_KEYWORD})(?![a-z_])
+        (?:[ ]?[\#\[]?(?P<count>\d{{1,4}})\]?(?=[*\]]*:|[ *\]=-]*(?:\n|\Z)))?
+        (?P<aside>[ ]?\([^()\n]{{1,60}}\)(?=[*\]]*(?::|\n))|[ ]\[[\w.:/-]{{1,60}}\](?=:)
+                  |[ ](?:(?:from|for|of)[ ])?[\w.-]+_[\w.-]+(?=[*\]]*:))?
+        (?P<close>[*\]]*:[*\]]*|[*\]>]+|[ ]?[>›»]|[ ][=\-─\#]{{2,}}(?=[ ]*(?:\n|\Z))|(?=[ \t\n]|\Z))
+      | (?P<bullet>[^\w\n"'`{{|]{{0,4}})(?=[a-z_][\w.:/-]{{0,80}}\()
+      | (?P<arrow>{_ARROW}|<--|<-|←|↳|⎿)[ ]
+      | (?P<fence>```|~~~)
+    )
+"""
+RESULT_ARROW = re.compile(rf"[ \t]+{_ARROW}[ \t]*")
+
+
+class Marker(Value, frozen=True):
+    """A line that may open a part. `start` is where the line starts, and `body` where its own text does.
+
+    A `certain` marker needs no support from the lines around it. `fields` are a pattern's named groups.
+    """
+
+    part: str
+    start: int
+    body: int
+    word: str = ""
+    label: str = ""
+    aside: str = ""
+    certain: bool = False
+    punctuated: bool = False
+    fields: dict[str, str] = {}  # noqa: RUF012
+
+
+def markers(text: str, patterns: LogPatterns) -> list[Marker]:
+    """Every such line, in order. A part that has its own pattern is found by that alone."""
+    own = {"assistant" if part == "answer" else part: regex for part, regex in asdict(patterns).items() if regex}
+    by_start = {marker.start: marker for marker in _own_markers(text, own)}
+    if not by_start:
+        return list(_usual_markers(text))
+    usual = {marker.start: marker for marker in _usual_markers(text) if marker.part not in own}
+    return [marker for _, marker in sorted((usual | by_start).items())]
+
+
+def has_own_calls(text: str, patterns: LogPatterns) -> bool:
+    return bool(patterns.call) and any(_own_markers(text, {"call": patterns.call}))
+
+
+def _own_markers(text: str, patterns: dict[str, str]) -> Iterator[Marker]:
+    compiled = [(part, re.compile(pattern)) for part, pattern in patterns.items()]
+    start = 0
+    for line in text.split("\n") if compiled else ():
+        for part, pattern in compiled:
+            if found := pattern.match(line):
+                fields = {name: value for name, value in found.groupdict().items() if value is not None}
+                yield Marker(part, start, start + found.end(), "", fields.get("label", ""), "", True, True, fields)
+                break
+        start += len(line) + 1
+
+
+@cache
+def _usual() -> re.Pattern[str]:
+    return re.compile(_USUAL, re.VERBOSE | re.IGNORECASE)
+
+
+def _usual_markers(text: str) -> Iterator[Marker]:
+    # With a newline in front, every line starts with one: the quickest thing for a regex to look for.
+    for found in _usual().finditer(f"\n{text}"):
+        start, body, label = found.start(), found.end() - 1, found["label"] or ""
+        if word := found["word"]:
+            part = next(part for part in _WORDS if found[part])
+            decorated = bool(found["close"]) or found["open"].startswith(("#", ">>", "<<", "->", "→", "<-", "←"))
+            alone = text[body : body + 1] in ("", "\n")
+            if (found["indent"] or found["open"] in ("- ", "* ")) and part in ("user", "assistant", "system"):
+                continue
+            if found["close"] or word.isupper() or label or (decorated and (alone or part in ("call", "result"))):
+                aside = (found["aside"] or "").strip(" ()[]").rpartition(" ")[2]
+                yield Marker(part, start, body, word, label, aside, bool(label), decorated or alone)
+        elif found["fence"]:
+            yield Marker("fence", start, body - 3)
+        elif found["arrow"]:
+            yield Marker("arrow", start, body, label=label)
+        elif label or not found["indent"]:
+            yield Marker("bare call", start, body, found["bullet"].strip(), label, certain=bool(label))

@@ -1,0 +1,123 @@
+"""Which marker lines really open a part of a log. `Result: 14` in an answer, or `User: root` in a result, does not."""
+
+import re
+
+from msgspec.structs import replace
+
+from rubricary.reading.transcripts.log_calls import parse_call
+from rubricary.reading.transcripts.log_lines import Marker
+from rubricary.reading.transcripts.positions import Fences
+
+_SPEAKERS = ("user", "assistant", "system", "reasoning")
+# Words that prose and tool output also start lines with.
+_EVERYDAY = re.compile(r"(?i)you|prompt|question|q|model|answer|final|reply|a|agent|response|output|error|action")
+
+
+def outline(text: str, candidates: list[Marker]) -> list[Marker]:
+    """The markers that count, each with its part settled."""
+    judge = _Judge(text, candidates)
+    fences = Fences(text)
+    quoted_until = 0
+    for marker in candidates:
+        if marker.start < quoted_until and not marker.certain:
+            continue
+        if marker.part == "fence":
+            quoted_until = fences.end(marker.body)
+        elif part := judge.part_of(marker):
+            judge.accept(replace(marker, part=part))
+    return judge.accepted
+
+
+class _Judge:
+    """Reads down the log, and learns from it how its author spells each marker."""
+
+    def __init__(self, text: str, candidates: list[Marker]) -> None:
+        self.accepted: list[Marker] = []
+        self._text = text
+        self._current = ""
+        self._waiting = 0
+        self._spelling: dict[str, str] = {}
+        # Where each part is last opened by a word that means nothing else.
+        self._last_plain = {m.part: m.start for m in candidates if m.punctuated and not _EVERYDAY.fullmatch(m.word)}
+
+    def accept(self, marker: Marker) -> None:
+        self.accepted.append(marker)
+        if marker.part == "call":
+            call = parse_call(self._first_line(marker))
+            self._waiting += not call or call.result is None
+        elif marker.part == "result":
+            self._waiting = max(self._waiting - 1, 0)
+        elif marker.part == "user":
+            self._waiting = 0
+        self._current = marker.part
+        if marker.word.lower() != "error":
+            self._spelling.setdefault(marker.part, marker.word)
+
+    def part_of(self, marker: Marker) -> str:
+        """The part that the line opens, or an empty string."""
+        if marker.part in _SPEAKERS:
+            return marker.part if marker.certain or self._speaks(marker, marker.part) else ""
+        if marker.part == "arguments":
+            return marker.part if self._current == "call" else ""
+        if marker.part in ("call", "tool", "bare call") and self._calls(marker):
+            return "call"
+        if marker.part in ("result", "tool", "reply", "arrow") and self._answers_a_call(marker):
+            return "result"
+        if marker.part == "reply" and (marker.certain or self._speaks(marker, "assistant")):
+            return "assistant"
+        return ""
+
+    def _speaks(self, marker: Marker, part: str) -> bool:
+        if not marker.punctuated:
+            return len(marker.word) > 3 and self._spelling.get(part, marker.word) == marker.word
+        if part == "system":
+            return self._current in ("", "system")
+        if self._spelling.get(part) == marker.word:
+            return self._current != part or not _EVERYDAY.fullmatch(marker.word)
+        if not self._in_style(marker):
+            return False
+        if part == "user":
+            return part not in self._spelling
+        if part == "reasoning":
+            return self._current != "assistant" or self._last_plain.get("call", 0) > marker.start
+        if _EVERYDAY.fullmatch(marker.word):
+            is_header = marker.word.lower() in ("model", "agent") and self._current in ("", "system")
+            return self._current != part and not is_header and self._last_plain.get(part, 0) <= marker.start
+        return True
+
+    def _in_style(self, marker: Marker) -> bool:
+        """A log that opens with `USER` goes on in capitals."""
+        return marker.word.isupper() or len(user := self._spelling.get("user", "")) < 2 or not user.isupper()
+
+    def _calls(self, marker: Marker) -> bool:
+        line = self._first_line(marker)
+        call = parse_call(line)
+        if marker.part == "bare call":
+            if call is None or not call.bracketed or call.rest.strip():
+                return marker.certain and call is not None and "_" in call.name
+            has_arrow = call.result is not None or marker.word in ("->", "→", "=>", ">>", ">>>")
+            return marker.certain or (has_arrow and "_" in call.name and self._current != "result")
+        if marker.part == "tool" and self._waiting and not (call and call.bracketed and "_" in call.name):
+            return False
+        if marker.certain or self._spelling.get("call") == marker.word != marker.word.capitalize():
+            return True
+        says_tool = len(marker.word) > 7 and marker.punctuated
+        if call is None:
+            return (says_tool or marker.word.isupper()) and not line.strip()
+        named_like_a_tool = "_" in call.name or call.bracketed or call.result is not None or not call.arguments
+        return says_tool or (named_like_a_tool and self._in_style(marker) and self._is_answered(marker, call.name))
+
+    def _is_answered(self, marker: Marker, name: str) -> bool:
+        """`Action: reboot` is advice, unless the log also has results or the name is plainly a tool's."""
+        return "_" in name or marker.word.isupper() or self._last_plain.get("result", 0) > marker.start
+
+    def _answers_a_call(self, marker: Marker) -> bool:
+        if marker.part == "result" and marker.certain:
+            return True
+        if self._current == "result" and self._spelling.get("result") != marker.word:
+            return False
+        return self._waiting > 0 and (self._current != "assistant" or self._spelling.get("result") == marker.word)
+
+    def _first_line(self, marker: Marker) -> str:
+        end = self._text.find("\n", marker.body)
+        return f"{marker.aside} {self._text[marker.body : end if end >= 0 else None]}"

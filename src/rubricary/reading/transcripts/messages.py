@@ -1,0 +1,76 @@
+"""OpenAI-style and Anthropic-style messages: a list, JSON Lines, or a request with or without its response."""
+
+from typing import Any
+
+from rubricary.model.transcript import Role
+from rubricary.reading.transcripts import items
+from rubricary.reading.transcripts.draft import Draft
+from rubricary.reading.transcripts.saved import Json, SavedFile, as_object, as_text, first, loads, objects
+
+_ROLES: dict[str, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "human": "user",
+    "assistant": "assistant",
+    "ai": "assistant",
+    "model": "assistant",
+}
+_RESULT_ROLES = ("tool", "function", "ipython", "tool_result", "observation")
+_ITEM_TYPES = ("function_call", "function_call_output", "tool_call", "tool_use", "tool_result")
+_WRAPPERS = ("request", "messages", "conversation", "transcript", "input", "response", "choices", "output", "message")
+
+
+def read(file: SavedFile, draft: Draft) -> bool:
+    found = _messages(file.data)
+    if not any(_role(message) in _ROLES for message in found):
+        return False
+    for envelope in (as_object(file.data), as_object(as_object(file.data).get("request"))):
+        draft.model = draft.model or as_text(envelope.get("model"))
+        draft.say("system", items.text_of(first(envelope, "system", "instructions")), 1)
+        if isinstance(prompt := envelope.get("input"), str):
+            draft.say("user", prompt, 1)
+    line = 1
+    for message in found:
+        line = file.line(message, line)
+        read_message(message, line, file, draft)
+    if not draft.entries:
+        return False
+    if not draft.call_count and not any(_ROLES.get(_role(message)) == "user" for message in found):
+        draft.calls_advice = "It holds a reply alone: save the whole list of messages."
+    return True
+
+
+def read_message(message: Json, line: int, file: SavedFile, draft: Draft) -> None:
+    role = _role(message)
+    if role in _RESULT_ROLES:
+        items.read_result(message, line, draft)
+    elif role in _ROLES:
+        draft.model = draft.model or as_text(message.get("model"))
+        draft.say("reasoning", items.text_of(first(message, "reasoning_content", "reasoning", "thinking")), line)
+        items.read_content(first(message, "content", "text", "refusal"), _ROLES[role], line, file, draft)
+        calls = message.get("tool_calls") or message.get("function_call")
+        for call in objects(loads(calls) if isinstance(calls, str) else calls):
+            items.read_call(call, file.line(call, line), draft)
+    elif "role" in message:
+        draft.say("note", items.text_of(message.get("content")), line)
+    else:
+        items.read_item(message, "assistant", line, file, draft)
+
+
+def _role(message: Json) -> str:
+    return as_text(first(message, "role", "type")).lower()
+
+
+def _messages(data: Any) -> list[Json]:
+    """The messages in the data, in order, whatever wraps them."""
+    found = []
+    for item in objects(data):
+        wrapped = [key for key in _WRAPPERS if isinstance(item.get(key), list | dict)]
+        if "role" in item or item.get("type") in _ITEM_TYPES or ("type" in item and "message" not in wrapped):
+            found.append(item)
+            continue
+        for key in wrapped:
+            # The other choices are alternatives to the first.
+            found += _messages(objects(item[key])[:1] if key == "choices" else item[key])
+    return found

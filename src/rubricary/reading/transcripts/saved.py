@@ -1,0 +1,113 @@
+"""A file as the format readers get it: its text and, if it is JSON, its data with the line of each object."""
+
+import json
+import re
+from typing import Any
+
+from rubricary.model.settings import LogPatterns
+
+Json = dict[str, Any]
+
+_LINE_KEY = "\0"
+_STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+_SPACE = re.compile(r"\s*")
+_LENIENT = json.JSONDecoder(strict=False)
+
+
+class SavedFile:
+    """`data` is `None` unless the text is JSON or JSON Lines. `fault` is the line and cause if it only starts so."""
+
+    def __init__(self, text: str, patterns: LogPatterns) -> None:
+        self.text, self.patterns = text, patterns
+        self.data: Any = None
+        self.fault: tuple[int, str] | None = None
+        self._lines: dict[int, int] = {}
+        if _STARTS_AS_JSON.match(text):
+            self._parse()
+
+    @property
+    def is_json(self) -> bool:
+        return self.data is not None or self.fault is not None
+
+    def line(self, item: Json, default: int = 1) -> int:
+        """The line on which an object opens. One that opens in the middle of a line takes the default."""
+        return self._lines.get(id(item), default)
+
+    def _parse(self) -> None:
+        try:
+            self.data = _values(json.JSONDecoder(object_hook=self._note_line), _with_line_keys(self.text))
+        except (ValueError, RecursionError):
+            self._lines.clear()
+            try:
+                self.data = _values(_LENIENT, self.text)
+            except json.JSONDecodeError as error:
+                self.fault = (error.lineno, error.msg.removesuffix(" at").removesuffix(" starting").lower())
+            except (ValueError, RecursionError):
+                self.fault = (1, "a number is too long, or the nesting too deep")
+
+    def _note_line(self, item: Json) -> Json:
+        if isinstance(line := item.pop(_LINE_KEY, None), int):
+            self._lines[id(item)] = line
+        return item
+
+
+def _with_line_keys(text: str) -> str:
+    """Give objects their line as one more key. A brace at either end of a line is never inside a JSON string."""
+    lines = text.split("\n")
+    for number, (line, following) in enumerate(zip(lines, lines[1:], strict=False), 1):
+        if line.endswith("{") and following.lstrip().startswith('"'):
+            lines[number - 1] = f'{line}"\\u0000":{number},'
+    for number, line in enumerate(lines, 1):
+        if (bare := line.lstrip()).startswith('{"') and not bare.startswith('{"\\u0000"'):
+            lines[number - 1] = f'{{"\\u0000":{number},{bare[1:]}'
+    return "\n".join(lines)
+
+
+def _values(decoder: json.JSONDecoder, text: str) -> Any:
+    """The one value in the text, or a list of the several."""
+    values, position = [], 0
+    while (position := _skip_space(text, position)) < len(text):
+        value, position = decoder.raw_decode(text, position)
+        values.append(value)
+    return values[0] if len(values) == 1 else values
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def loads(text: str) -> Any:
+    """The JSON value that a string holds, or else the string."""
+    try:
+        return _LENIENT.decode(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def as_text(value: Any) -> str:
+    """A string as it is, nothing as an empty string, and anything else as JSON."""
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def as_object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def objects(value: Any) -> list[Json]:
+    """The objects in a list, or the one object."""
+    return [item for item in as_list(value) if isinstance(item, dict)]
+
+
+def first(item: Json, *keys: str) -> Any:
+    """The value of the first of these keys that has one."""
+    for key in keys:
+        if (value := item.get(key)) is not None:
+            return value
+    return None
