@@ -22,7 +22,8 @@ class RubricAge(Value, frozen=True):
 class Change(Value, frozen=True):
     """A change to a grade, or with no `round` to a task. A grade is `rescored` if its score moved and no mark did.
 
-    `before` and `after` are a grade's scores or a task's maximums. `summary` ("7/10 → 9/10") and `details` are plain text.
+    `before` and `after` are a grade's scores or a task's maximums. `summary` ("7/10 → 9/10") and `details`
+    are plain text.
     """
 
     task: str

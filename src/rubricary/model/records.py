@@ -81,7 +81,7 @@ class GradeRecord(Value, frozen=True):
 
 
 class StandingRecord(Value, frozen=True):
-    """`mean` and `interval` are percentages over `tasks` tasks. `unscored` is every task with no score in this round."""
+    """`mean` and `interval` are percentages over `tasks` tasks. `unscored` is each task that has no score."""
 
     round: str
     rank: int | None

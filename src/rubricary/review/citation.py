@@ -1,10 +1,9 @@
 """The Markdown snippet that cites a task, a grade or one mark."""
 
 from rubricary.model.records import GradeRecord, TaskRecord
-from rubricary.model.value import format_points
 from rubricary.reading.inline import plain
 from rubricary.review.escaping import markdown_text, one_line
-from rubricary.standings.figures import score_text
+from rubricary.standings.figures import award_text, score_text
 
 _MOST_CHARACTERS = 100
 
@@ -19,5 +18,5 @@ def snippet(task: TaskRecord, grade: GradeRecord | None, url: str, criterion: st
         index = [item.key for item in task.criteria].index(criterion)
         label += f" — {one_line(plain(task.criteria[index].text), _MOST_CHARACTERS)}"
         if grade and grade.awards and (award := grade.awards[index]) is not None:
-            label += f" ({format_points(award)}/{format_points(task.criteria[index].points)})"
+            label += f" ({award_text(award, task.criteria[index].points)})"
     return f"[{markdown_text(label)}]({url})"

@@ -8,6 +8,7 @@ from rubricary.model.records import CriterionRecord, DeductionRecord, TaskRecord
 from rubricary.model.rubric import Criterion, Deduction, Rubric
 from rubricary.model.value import format_points
 from rubricary.reading.inline import plain
+from rubricary.reading.rubric.identity import wording
 
 AnyCriterion = Criterion | CriterionRecord
 AnyDeduction = Deduction | DeductionRecord
@@ -62,24 +63,37 @@ def _rewordings(old: dict[int, Item], new: dict[int, Item]) -> list[tuple[int, i
 
 def _criterion_edits(old: AnyCriterion | None, new: AnyCriterion | None) -> Iterator[str]:
     if old and new:
-        if plain(old.text) != plain(new.text):
+        if _differ(old.text, new.text):
             yield f"Reworded {quoted(old)} as {quoted(new)}"
         if old.points != new.points:
             yield f"{quoted(new)} is worth {format_points(new.points)}, was {format_points(old.points)}"
         if old.category.casefold() != new.category.casefold():
             yield f"Moved {quoted(new)} from {old.category} to {new.category}"
+        yield from _guidance_edits(old, new)
     elif only := old or new:
         yield f"{'Added' if new else 'Removed'} the criterion {quoted(only)}, worth {format_points(only.points)}"
 
 
 def _deduction_edits(old: AnyDeduction | None, new: AnyDeduction | None) -> Iterator[str]:
     if old and new:
-        if plain(old.text) != plain(new.text):
+        if _differ(old.text, new.text):
             yield f"Reworded the deduction {quoted(old)} as {quoted(new)}"
         if _effect(old) != _effect(new):
             yield f"The deduction {quoted(new)} is {_effect(new)}, was {_effect(old)}"
+        yield from _guidance_edits(old, new)
     elif only := old or new:
         yield f"{'Added' if new else 'Removed'} the deduction {quoted(only)}: {_effect(only)}"
+
+
+def _guidance_edits(old: AnyCriterion | AnyDeduction, new: AnyCriterion | AnyDeduction) -> Iterator[str]:
+    """An export keeps only a digest of the guidance, so this is for whole rubrics."""
+    whole = Criterion | Deduction
+    if isinstance(old, whole) and isinstance(new, whole) and _differ(old.guidance, new.guidance):
+        yield f"Edited the guidance for {quoted(new)}"
+
+
+def _differ(old: str, new: str) -> bool:
+    return old != new and wording(old) != wording(new)
 
 
 def _effect(rule: AnyDeduction) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -36,8 +37,8 @@ class Repository(Value, frozen=True):
             raise GitError(f"git {arguments[0]} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
         return done.stdout
 
-    def text(self, *arguments: str, env: Mapping[str, str] = {}) -> str:
-        return os.fsdecode(self.run(*arguments, env=env)).rstrip("\r\n")
+    def text(self, *arguments: str, online: bool = False, env: Mapping[str, str] = {}) -> str:
+        return os.fsdecode(self.run(*arguments, online=online, env=env)).rstrip("\r\n")
 
     def fields(self, *arguments: str) -> list[str]:
         """The output of a command that was given `-z`."""
@@ -56,8 +57,14 @@ class Repository(Value, frozen=True):
         except GitError:
             return None
 
+    def merge_base(self, *arguments: str) -> str | None:
+        try:
+            return self.text("merge-base", *arguments)
+        except GitError:
+            return None
+
     def read(self, names: Sequence[str]) -> list[bytes | None]:
-        """The content of each object (an id, or `COMMIT:PATH`), or `None` where there is none. One call reads them all."""
+        """The content of each object (an id, or `COMMIT:PATH`), or `None` where there is none."""
         output = self._batch("--batch", names)
         contents: list[bytes | None] = []
         position = 0
@@ -84,6 +91,11 @@ class Repository(Value, frozen=True):
         # A name that holds a line end cannot be asked for, and must not become two questions.
         questions = "".join(name.replace("\n", "?") + "\n" for name in names)
         return self.run("cat-file", mode, "--buffer", feed=os.fsencode(questions)) if names else b""
+
+
+def normal(path: str) -> str:
+    """macOS and git may spell one accent in two ways."""
+    return path if path.isascii() else unicodedata.normalize("NFC", path)
 
 
 def find_repository(folder: Path) -> Repository:

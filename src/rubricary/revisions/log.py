@@ -1,13 +1,12 @@
 """When each worksheet was marked, from one pass over the corpus's history."""
 
 import posixpath
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rubricary.model.value import Value
 from rubricary.reading.discovery import task_id
-from rubricary.revisions.git import Repository
+from rubricary.revisions.git import Repository, normal
 
 RUBRIC, WORKSHEET = "rubric.md", "grade.md"
 
@@ -42,15 +41,15 @@ class History:
 
     def origin(self, worksheet: str) -> Origin | None:
         """`None` if HEAD has no such file, or if a merge made its content."""
-        path = _normal(worksheet)
+        path = normal(worksheet)
         return self._origins.get((path, self._head.get(path, "")))
 
     def head_blob(self, path: str) -> str | None:
-        return self._head.get(_normal(path))
+        return self._head.get(normal(path))
 
     def versions(self, rubric: str) -> list[str]:
         """Every content that the rubric has had, here or before a move, oldest first."""
-        blobs = [*self._rubric_blobs.get(_normal(rubric), ()), self.head_blob(rubric)]
+        blobs = [*self._rubric_blobs.get(normal(rubric), ()), self.head_blob(rubric)]
         return list(dict.fromkeys(filter(None, blobs)))
 
     def _replay(self, header: str, edits: list[_Edit]) -> None:
@@ -97,7 +96,7 @@ def _commits(repository: Repository) -> Iterator[tuple[str, list[_Edit]]]:
     for field in remaining:
         if field.lstrip("\n").startswith(":"):
             _, _, old, new, status = field.split()
-            path = _normal(next(remaining).removeprefix(repository.prefix))
+            path = normal(next(remaining).removeprefix(repository.prefix))
             if old != new and (_is(path, RUBRIC) or _is(path, WORKSHEET)):
                 edits.append(_Edit(path, old if status == "D" else new, status == "D"))
         else:
@@ -110,22 +109,22 @@ def _commits(repository: Repository) -> Iterator[tuple[str, list[_Edit]]]:
 
 def _head_blobs(repository: Repository) -> dict[str, str]:
     entries = (entry.split("\t", 1) for entry in repository.fields("ls-tree", "-r", "-z", f"HEAD:{repository.prefix}"))
-    return {_normal(path): facts.rpartition(" ")[2] for facts, path in entries}
+    return {normal(path): facts.rpartition(" ")[2] for facts, path in entries}
 
 
 def _moved_folders(rubrics: Iterable[_Edit]) -> dict[str, str]:
-    """Each task folder's former path, where one commit deleted a rubric with the same content, or in a folder of its code."""
+    """Each task folder's former path, where the commit also deleted a rubric with the same id or content."""
     gone = [edit for edit in rubrics if edit.deleted]
-    by_code = {_code(edit.path): edit for edit in gone}
+    by_id = {_id(edit.path): edit for edit in gone}
     by_blob = {edit.blob: edit for edit in gone}
     return {
         posixpath.dirname(edit.path): posixpath.dirname(former.path)
         for edit in rubrics
-        if not edit.deleted and (former := by_code.get(_code(edit.path)) or by_blob.get(edit.blob))
+        if not edit.deleted and (former := by_id.get(_id(edit.path)) or by_blob.get(edit.blob))
     }
 
 
-def _code(rubric: str) -> str:
+def _id(rubric: str) -> str:
     return task_id(posixpath.basename(posixpath.dirname(rubric)))
 
 
@@ -139,8 +138,3 @@ def _task_folder(worksheet: str) -> str:
 
 def _round(worksheet: str) -> str:
     return worksheet.rpartition("/")[0].rpartition("/")[2]
-
-
-def _normal(path: str) -> str:
-    """macOS and git may spell one accent in two ways."""
-    return path if path.isascii() else unicodedata.normalize("NFC", path)

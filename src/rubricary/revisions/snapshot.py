@@ -12,7 +12,8 @@ _BATCH = 4000
 
 def write_tree(repository: Repository, tree: str, out: Path, wanted: Callable[[str], bool] = lambda _: True) -> None:
     """Write the files of `tree` (`COMMIT:FOLDER`) into `out`. A file that is not `wanted` is left empty."""
-    files, links = {}, {}
+    files: dict[str, str] = {}
+    links: dict[str, str] = {}
     for entry in repository.fields("ls-tree", "-r", "-z", tree):
         facts, path = entry.split("\t", 1)
         mode, kind, blob = facts.split()

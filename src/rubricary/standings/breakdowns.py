@@ -62,7 +62,7 @@ def _groups(rows: list[Row]) -> list[Group]:
     frame["name"] = frame["name"].map(spellings)
     # Points with one maximum add up exactly as decimals, which leaves only a few fractions to add.
     sums = frame.groupby(["name", "round", "max"], sort=False)["points"].agg(["sum", "size"]).reset_index()
-    sums["sum"] = [Fraction(points) / Fraction(top) for points, top in zip(sums["sum"], sums["max"], strict=True)]
+    sums["sum"] = sums["sum"].map(Fraction) / sums["max"].map(Fraction)
     totals = sums.groupby(["name", "round"], sort=False)[["sum", "size"]].sum()
     cells: dict[str, dict[str, Cell]] = {name: {} for name in first.values()}
     for (name, round_name), total, tasks in totals.itertuples(name=None):

@@ -1,6 +1,7 @@
 """The one way to print each kind of figure. Nothing imperfect reads as perfect, and nothing missing as zero."""
 
 import math
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ from rubricary.model.corpus import Status
 from rubricary.model.value import format_points
 
 MISSING = "–"
+MOST_DIGITS = 4
 
 
 def percent(share: Fraction | float | None, digits: int = 1) -> str:
@@ -36,6 +38,13 @@ def p_value(p: float) -> str:
     return "p = " + next(text for text in texts if float(text) != 0.05 or p == 0.05)
 
 
+def digits_to_tell_apart(shares: Iterable[Fraction | None]) -> int:
+    """The fewest decimals at which unequal shares print as unequal percentages."""
+    distinct = set(shares)
+    enough = (n for n in range(1, MOST_DIGITS) if len({percent(share, n) for share in distinct}) == len(distinct))
+    return next(enough, MOST_DIGITS)
+
+
 def score_text(status: Status, score: Decimal | None, maximum: Decimal | None) -> str:
     """`8.5/10`, `0/10 (automatic fail)`, `ungraded` or `unreadable`."""
     if score is None or maximum is None:
@@ -44,12 +53,20 @@ def score_text(status: Status, score: Decimal | None, maximum: Decimal | None) -
     return f"{text} (automatic fail)" if status == "auto_fail" else text
 
 
+def award_text(award: Decimal | None, points: Decimal) -> str:
+    return f"{'?' if award is None else format_points(award)}/{format_points(points)}"
+
+
+def ruling_text(times: int) -> str:
+    return "not applied" if not times else "applied" if times == 1 else f"applied ×{times}"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _units(share: Fraction | float, digits: int) -> int:
-    """The size in steps of the last digit shown, halves rounded up. A float is taken as the decimal that it prints as."""
+    """The size in steps of the last digit shown, halves rounded up. A float counts as it prints."""
     exact = Fraction(str(share)) if isinstance(share, float) else share
     return math.floor(abs(exact) * 100 * int(10**digits) + Fraction(1, 2))
 

@@ -10,10 +10,7 @@ Floats = NDArray[np.float64]
 
 TAIL = 0.025
 PLACES = 6
-
-# The integrand is even and smooth, so the midpoint rule converges exponentially; sinh reaches its slow tail.
-_STEP = 0.1
-_GRID = (np.arange(160) + 0.5) * _STEP
+_POINTS = 200
 
 
 def gaffke(shares: Iterable[float]) -> tuple[float, float]:
@@ -42,7 +39,14 @@ def _lower_end(counts: Counter[float]) -> float:
 
 def _chance_of_negative(factors: Floats, shapes: Floats) -> float:
     """P(Σ factor × Gamma(shape) < 0), by Imhof's inversion of the characteristic function."""
-    scaled = np.outer(np.sinh(_GRID), factors / np.sqrt((shapes * factors**2).sum()))
+    factors = factors / np.sqrt((shapes * factors**2).sum())
+    # The integrand is even and smooth, so the midpoint rule converges exponentially; sinh reaches its slow tail.
+    reach = 1 + int((_modulus(np.outer(np.sinh(np.arange(1, 16)), factors), shapes) > 1e-9).sum())
+    grid = (np.arange(_POINTS) + 0.5) * reach / _POINTS
+    scaled = np.outer(np.sinh(grid), factors)
     phase = (np.arctan(scaled) * shapes).sum(axis=1)
-    size = np.exp(-(np.log1p(scaled**2) * shapes).sum(axis=1) / 2)
-    return 0.5 - float((np.sin(phase) * size / np.tanh(_GRID)).sum()) * _STEP / np.pi
+    return 0.5 - float((np.sin(phase) * _modulus(scaled, shapes) / np.tanh(grid)).mean()) * reach / np.pi
+
+
+def _modulus(scaled: Floats, shapes: Floats) -> Floats:
+    return np.exp(-(np.log1p(scaled**2) * shapes).sum(axis=1) / 2, dtype=np.float64)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rubricary.model.corpus import Corpus, Grade
 from rubricary.model.settings import Round
-from rubricary.standings.figures import count, percent
+from rubricary.standings.figures import count, digits_to_tell_apart, percent
 from rubricary.standings.interval import gaffke
 from rubricary.standings.significance import ALPHA, holm, sign_flip
 from rubricary.standings.table import ScoreTable, score_table
@@ -19,7 +19,6 @@ from rubricary.standings.values import Leaderboard, LeftOut, Standing
 
 # A round is ranked once it has scored this part of what the best-covered round has.
 COVERAGE = Fraction(4, 5)
-MOST_DIGITS = 4
 
 
 def leaderboard(corpus: Corpus) -> Leaderboard:
@@ -39,7 +38,8 @@ def leaderboard(corpus: Corpus) -> Leaderboard:
             standing = _standing(corpus, table, round_, table.units[round_.name])
             provisional.append(replace(standing, reason=_reason(standing.scored, most)))
     left_out = tuple(gap for gap in gaps if gap.rounds)
-    return Leaderboard((*_with_ranks(ranked, table, common), *provisional), common, left_out, _digits(ranked))
+    digits = digits_to_tell_apart(standing.mean for standing in ranked)
+    return Leaderboard((*_with_ranks(ranked, table, common), *provisional), common, left_out, digits)
 
 
 def _standing(corpus: Corpus, table: ScoreTable, round_: Round, counted: Collection[str]) -> Standing:
@@ -55,7 +55,7 @@ def _standing(corpus: Corpus, table: ScoreTable, round_: Round, counted: Collect
         tasks=len(counted),
         mean=table.mean(round_.name, counted),
         interval=gaffke(units[task_id] / table.full for task_id in counted) if counted else None,
-        points=sum((grade.score.value or 0 for _, grade in measured), Decimal(0)) if counted else None,
+        points=sum((grade.score.value or Decimal(0) for _, grade in measured), Decimal(0)) if counted else None,
         possible=sum((task.rubric.max for task, _ in measured), Decimal(0)) if counted else None,
         scored=len(units),
         auto_fails=statuses["auto_fail"],
@@ -100,9 +100,3 @@ def _with_ranks(standings: Sequence[Standing], table: ScoreTable, common: Collec
         )
         for standing in best_first
     ]
-
-
-def _digits(ranked: Sequence[Standing]) -> int:
-    means = {standing.mean for standing in ranked}
-    enough = (n for n in range(1, MOST_DIGITS) if len({percent(mean, n) for mean in means}) == len(means))
-    return next(enough, MOST_DIGITS)

@@ -71,14 +71,14 @@ class Cell(Value, frozen=True):
 
 
 class Group(Value, frozen=True):
-    """A tier, domain or category, by round. A round with no score here has no cell; `name` is empty for "none given"."""
+    """A tier, domain or category, by round. A round with no score has no cell; `name` is empty if none is given."""
 
     name: str
     cells: dict[str, Cell]
 
 
 class ModelGroup(Value, frozen=True):
-    """`mean` is over the model's ranked `rounds`; its `provisional` ones are measured on other tasks and do not count."""
+    """`mean` is over the model's ranked `rounds`; `provisional` ones rest on other tasks, so do not count."""
 
     name: str
     mean: Fraction | None

@@ -1,0 +1,51 @@
+"""`rubricary publish`."""
+
+from pathlib import Path
+
+import click
+
+from rubricary import urls
+from rubricary.cli.shared import corpus_argument, load, say
+from rubricary.model.history import Release
+from rubricary.standings.figures import count
+
+
+@click.command("publish")
+@click.argument("version")
+@corpus_argument
+@click.option("--push", is_flag=True, help="Fetch gh-pages first, and push it afterwards.")
+@click.option("--force", is_flag=True, help="Replace a version that is already published.")
+@click.option(
+    "--config-file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The mkdocs.yml to build with. By default, the one whose plugin reads this corpus, if any.",
+)
+def command(version: str, root: Path, push: bool, force: bool, config_file: Path | None) -> None:
+    """Add a version of the site to the gh-pages branch, and move `latest` to it.
+
+    The working tree and the current branch stay as they are. Only --push uses the network.
+    """
+    from rubricary.results import require_publishable
+
+    corpus = load(root)
+    require_publishable(corpus)
+    if errors := [found for found in corpus.diagnostics if found.severity == "error"]:
+        for found in errors:
+            say(f"{root / found.path}:{found.line}: {found.severity} {found.code} {found.advice}")
+        say(f"Nothing was published: the corpus has {count(len(errors), 'error')}. Mend and commit, then try again.")
+        raise SystemExit(1)
+
+    from rubricary.mkdocs.standalone import build_site
+    from rubricary.review.project import find_config, site_address
+    from rubricary.review.publishing import publish
+
+    def build(out: Path, release: Release) -> None:
+        build_site(root, out, strict=False, config_file=config_file or find_config(root), release=release)
+
+    if publish(corpus, version, build, push=push, force=force) == "pushed":
+        say(f"{version} was already built from this commit, and is now pushed.")
+    elif push:
+        say(f"Published {version} and pushed gh-pages.")
+    else:
+        say(f"Published {version} on the local gh-pages branch. Run the same command with --push to share it.")
+    click.echo(urls.published(site_address(corpus), version, urls.HOME))

@@ -1,0 +1,92 @@
+"""The results of an earlier revision or version, hiding whatever the corpus hides today."""
+
+import glob
+import tempfile
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rubricary.export import document
+from rubricary.model.corpus import Corpus
+from rubricary.model.diagnostics import RubricaryError
+from rubricary.model.history import Difference
+from rubricary.model.records import Export, TaskRecord
+from rubricary.model.settings import Redact, Settings
+from rubricary.reading.discovery import TRANSCRIPT_NAMES
+from rubricary.reading.redaction import redact, redact_within, withholds_task
+from rubricary.results import read_corpus
+from rubricary.review.difference import NOTHING, difference
+from rubricary.revisions.git import Repository
+from rubricary.revisions.snapshot import write_tree
+from rubricary.workers import Workers
+
+
+def find_commit(repository: Repository, revision: str) -> str:
+    if commit := repository.commit(revision):
+        return commit
+    way_out = (
+        "This clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI."
+        if repository.shallow
+        else "Name a branch, a tag or a commit, such as `origin/main` or `HEAD`; fetch it first if it is remote."
+    )
+    raise RubricaryError(f"git has no revision {revision!r} here. {way_out}")
+
+
+def results_at(repository: Repository, commit: str, today: Corpus, workers: Workers) -> tuple[Export, str]:
+    """The corpus as the commit had it, and a warning for the reader if one is due."""
+    tree = f"{commit}:{repository.prefix}"
+    paths = repository.fields("ls-tree", "-r", "-z", "--name-only", commit, "--", repository.pathspec)
+    if not any(path.rpartition("/")[2].lower() == "rubric.md" for path in paths):
+        return NOTHING, "That revision has no corpus in this folder, so everything is new."
+    with tempfile.TemporaryDirectory(prefix="rubricary-") as folder:
+        # A task's tier can be its parent folder's name, so the copy keeps the names around it.
+        copy = Path(folder, *(name or "_" for name in (today.root.resolve().parent.name, today.root.resolve().name)))
+        write_tree(repository, tree, copy, _affects_results)
+        hidden = replace(_hidden(today.settings), transcripts=("*",))
+        then = read_corpus(copy, workers=workers, history=False, redact=hidden)
+    doubt = "" if then.safe_to_publish else "corpus.yml had errors at that revision, so its scores are in doubt."
+    return document(then), doubt
+
+
+def changes_since(earlier: Export, today: Corpus) -> Difference:
+    rules = today.settings.redact
+    found = difference(hide(earlier, today.settings), document(today), today.settings.former_ids)
+    # Taking the markup off a text can reveal what it hid from the pattern.
+    changes = (
+        replace(change, summary=redact(change.summary, rules), details=redact_within(change.details, rules))
+        for change in found.changes
+    )
+    return replace(found, changes=tuple(changes))
+
+
+def hide(earlier: Export, settings: Settings) -> Export:
+    """Without the tasks and the text that today's settings withhold."""
+    rules = _hidden(settings)
+    tasks = tuple(_redacted(task, rules) for task in earlier.tasks if not withholds_task(rules, task.id))
+    shown = {task.id for task in tasks}
+    return replace(earlier, tasks=tasks, grades=tuple(grade for grade in earlier.grades if grade.task in shown))
+
+
+def _hidden(settings: Settings) -> Redact:
+    """A withheld task stays withheld under its former ids."""
+    rules = settings.redact
+    former = (old for new, olds in settings.former_ids.items() if withholds_task(rules, new) for old in olds)
+    return replace(rules, tasks=(*rules.tasks, *map(glob.escape, former)))
+
+
+def _redacted(task: TaskRecord, rules: Redact) -> TaskRecord:
+    if not rules.patterns:
+        return task
+    return replace(
+        task,
+        title=redact(task.title, rules),
+        criteria=tuple(
+            replace(c, text=redact(c.text, rules), category=redact(c.category, rules)) for c in task.criteria
+        ),
+        deductions=tuple(replace(rule, text=redact(rule.text, rules)) for rule in task.deductions),
+    )
+
+
+def _affects_results(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name.endswith((".md", ".yml", ".yaml")) and name not in TRANSCRIPT_NAMES
