@@ -1,15 +1,14 @@
 """The tools that a rubric expects, against the calls in a transcript."""
 
-import json
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+import msgspec
 from msgspec.structs import replace
 
 from rubricary.model.evidence import ToolUse
 from rubricary.model.transcript import Call
-from rubricary.reading.transcripts.saved import loads
 
 _HTTP_VERB = re.compile(r"_(?:post|get|put|patch|delete)$")
 _SERVER = re.compile(r"mcp|server|tools?(?:_|$)|api|\d")
@@ -37,15 +36,21 @@ def resolve(expected: Sequence[ToolUse], calls: Sequence[Call]) -> dict[str, str
     }
 
 
+def distinct_calls(calls: Sequence[Call]) -> int:
+    """How many there are, leaving out repeats of a tool with the same arguments."""
+    return len({(call.name, _canonical(call.arguments)) for call in calls}) if len(calls) > 1 else len(calls)
+
+
 def _counted(row: ToolUse, calls: list[Call]) -> ToolUse:
-    distinct = len({(call.name, _canonical(call.arguments)) for call in calls}) if len(calls) > 1 else len(calls)
     numbers = tuple(sorted(call.number for call in calls))
-    return replace(row, calls=numbers, distinct=distinct, failed=sum(call.failed for call in calls))
+    return replace(row, calls=numbers, distinct=distinct_calls(calls), failed=sum(call.failed for call in calls))
 
 
-def _canonical(arguments: str) -> str:
-    parsed = loads(arguments or "{}")
-    return " ".join(parsed.split()) if isinstance(parsed, str) else json.dumps(parsed, sort_keys=True)
+def _canonical(arguments: str) -> bytes | str:
+    try:
+        return msgspec.json.encode(msgspec.json.decode(arguments or "{}"), order="sorted")
+    except (ValueError, RecursionError):
+        return " ".join(arguments.split())
 
 
 @lru_cache(4096)

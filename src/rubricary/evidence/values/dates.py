@@ -1,0 +1,107 @@
+"""Dates, with their time of day where it is given to the second."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from rubricary.evidence.values.terms import ANYWHERE, Answer, Lookup, Mention, Scanner
+
+# Year, month and day; 0 for one that is left out.
+Date = tuple[int, int, int]
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)(?![a-z])"
+)
+_YEAR = r"(?:19|20|21)[0-9]{2}(?![0-9])"
+_DAY = r"[0-3]?[0-9](?:st|nd|rd|th)?(?![0-9a-z]|[.:][0-9])"
+_TIME = r"[0-2]?[0-9]:[0-5][0-9]:[0-6][0-9]"
+_GAP = r"[ *]{1,5}"
+_DATE = (
+    rf"(?<![0-9a-z])(?<![0-9][.:])(?:(?=[0-9])(?:{_YEAR}(?:[-/.][01]?[0-9][-/.]|[- ]{_MONTH}[- ])[0-3]?[0-9](?!\.?[0-9])"
+    rf"|[0-3]?[0-9][-/.][0-3]?[0-9][-/.]{_YEAR}"
+    rf"|{_DAY}(?:{_GAP}(?:of )?|[-/]|\. (?={_MONTH} {_YEAR})){_MONTH}(?:\.?,?(?:{_GAP}|[-/]){_YEAR}|(?! +{_DAY})))"
+    rf"|{_MONTH}\.?(?:{_GAP}(?:the )?{_DAY}(?:(?:,? +{_TIME}(?: [a-z]{{3,4}})?)?\**,?{_GAP}{_YEAR})?|,?{_GAP}{_YEAR}))"
+)
+_THEN_TIME = rf"(?:(?:t|,? +(?:at +)?){_TIME}(?:\.[0-9]+)?(?:z\b|[+-][0-9:]{{4,5}}| ?(?:gmt|utc|[ap]m)\b)?)?"
+_COMPACT = r"(?<![0-9])(?:19|20)[0-9]{2}[01][0-9][0-3][0-9](?:t?[0-9]{6})?(?![0-9])"
+_CLOCK = re.compile(_TIME)
+_MONTH_NAME = re.compile("|".join(_MONTHS))
+_DIGITS = re.compile("[0-9]+")
+
+
+def _readings(written: str) -> list[Date]:
+    """Both readings of a date such as 04/12/2026, and the one reading of any other."""
+    numbers = _DIGITS.findall(_CLOCK.sub(" ", written))
+    year = next((int(number) for number in numbers if len(number) == 4), 0)
+    small = [int(number) for number in numbers if len(number) < 4]
+    if name := _MONTH_NAME.search(written):
+        readings = [(year, _MONTHS.index(name[0]) + 1, small[0] if small else 0)]
+    else:
+        readings = [(year, small[0], small[1]), (year, small[1], small[0])][: 1 if len(numbers[0]) == 4 else 2]
+    return [date for date in readings if 1 <= date[1] <= 12 and date[2] <= 31]
+
+
+def _time(hour: int, minute: int, second: int) -> tuple[str, int, int, int]:
+    return "time", hour % 12, minute, second
+
+
+def _date_keys(year: int, month: int, day: int) -> tuple[Date, ...]:
+    return (year, month, day), (0, month, day), (year, month, 0)
+
+
+def _written_keys(found: re.Match[str]) -> Iterator[object]:
+    digits = found[0].replace("t", "")
+    if not digits.isdigit():
+        for date in _readings(found[0]):
+            yield from _date_keys(*date)
+        return
+    yield from _date_keys(int(digits[:4]), int(digits[4:6]), int(digits[6:8]))
+    if digits[8:]:
+        yield _time(int(digits[8:10]), int(digits[10:12]), int(digits[12:]))
+
+
+def _epoch_keys(found: re.Match[str]) -> Iterator[object]:
+    moment = datetime.fromtimestamp(int(found[0][:10]), UTC)
+    yield moment.year, moment.month, moment.day
+    yield _time(moment.hour, moment.minute, moment.second)
+
+
+_WRITTEN = Scanner(rf"{_DATE}|{_COMPACT}", _written_keys, reach=36)
+_IN_ANSWER = Scanner(rf"(?P<date>{_DATE}){_THEN_TIME}", _written_keys)
+_CLOCKS = Scanner(rf"(?<![0-9]){_TIME}", lambda found: [_time(*map(int, found[0].split(":")))], reach=2)
+_EPOCH = Scanner(r"[12](?<![0-9.].)[0-9]{9}(?:[0-9]{3})?(?![0-9])", _epoch_keys)
+
+
+def find(answer: Answer) -> Iterator[Mention]:
+    for found in _IN_ANSWER.pattern.finditer(answer.lower):
+        dates = _readings(found["date"])
+        # With no year, "step 3 may fail" is told from a date by its small letter.
+        if not dates or (not dates[0][0] and answer.text[found.start() : found.end()].islower()):
+            continue
+        epochs = tuple(clue for date in dates for clue in _epoch_clues(date))
+        lookups = [Lookup(_WRITTEN, date, (found["date"], *_clues(date))) for date in dates]
+        needs = [(*lookups, *(Lookup(_EPOCH, date, epochs) for date in dates))]
+        if clock := _CLOCK.search(found[0]):
+            needs.append(_time_need(clock[0], epochs))
+        yield Mention("date", *found.span(), tuple(needs))
+
+
+def _clues(date: Date) -> tuple[str, ...]:
+    year, month, day = date
+    return f"-{month:02}-{day:02}", str(year) if year else ANYWHERE
+
+
+def _time_need(clock: str, epochs: tuple[str, ...]) -> tuple[Lookup, ...]:
+    key, end = _time(*map(int, clock.split(":"))), clock[-6:]
+    return Lookup(_CLOCKS, key, (end,)), Lookup(_WRITTEN, key, (end.replace(":", ""),)), Lookup(_EPOCH, key, epochs)
+
+
+def _epoch_clues(date: Date) -> set[str]:
+    """How the seconds since 1970 begin on that day."""
+    try:
+        midnight = int(datetime(*date, tzinfo=UTC).timestamp())
+    except ValueError:
+        return set()
+    return {str(midnight)[:5], str(midnight + 86399)[:5]}

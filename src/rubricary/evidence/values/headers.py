@@ -1,0 +1,76 @@
+"""HTTP header values. A flag counts only beside its own `max-age`, since the bare word is often in the prompt."""
+
+import re
+from collections.abc import Iterator
+
+from rubricary.evidence.values.phrases import phrase_needs
+from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner
+
+_HSTS_FLAG = "include[-_ ]?sub[-_]?domains|preload"
+_CACHE_FLAG = "public|private|no-cache|no-store|no-transform|must-revalidate|proxy-revalidate|immutable"
+_FLAG = re.compile(rf"\b(?:{_HSTS_FLAG}|{_CACHE_FLAG})\b")
+_DENIED = r"(?![\w-]|[ *`]*(?:[:=]|(?:is |was )?(?:not|absent|missing)\b|isn't))"
+_FLAGS_AFTER = re.compile(rf"(?: ?; ?(?:{_HSTS_FLAG}){_DENIED}| ?, ?(?:{_CACHE_FLAG}){_DENIED}){{0,8}}")
+_FLAGS_BEFORE = re.compile(rf"(?:(?:{_HSTS_FLAG}) ?; ?|(?:{_CACHE_FLAG}) ?, ?)+$")
+_MAX_AGE = re.compile(r"max-age ?= ?\"?([0-9]++)(?![,.][0-9])")
+_DIRECTIVES = re.compile(r"(?:\"? ?[;,] ?[a-z-]+(?:=[\w.-]+)?){0,12}")
+_FLAG_FIELD = re.compile(rf"({_FLAG.pattern})[\"']?\s*[:=]\s*[\"']?(?:true|yes)")
+_NEARBY = 160
+
+_HYPHENATED = (
+    r"x-[a-z-]{2,40}|cf-[a-z-]{2,20}|(?:access-control|cross-origin)-[a-z-]{2,30}|alt-svc|cache-control|set-cookie"
+    r"|content-(?:type|length|encoding|language|disposition|security-policy)|(?:referrer|permissions)-policy"
+    r"|strict-transport-security|transfer-encoding|last-modified|retry-after|www-authenticate|accept-ranges"
+)
+_WORD = r"[\w/+*'\"=:.-]*[\w*'\"]"
+# A plain word such as "Server" is a header only in code.
+_HEADER = re.compile(
+    rf"(?:(?<![\w-])(?:{_HYPHENATED})[*`]{{0,3}}:[ *`]{{1,5}}|(?<=`)(?:server|etag|vary|via|connection|allow): ?)"
+    rf"(?P<value>{_WORD}(?:; ?{_WORD}){{0,12}})"
+)
+_HEADER_SIGN = re.compile(r"-[a-z]{2,20}[*`]{0,3}:|`[a-z]{3,10}: ?")
+_COMMENTARY = re.compile(r"(?:not?|none|absent|missing|present|yes|set|is|the|an?|this|it|n/a|enabled|unset)\b(?!-)")
+_REQUEST = re.compile(r"(?:-h|--header|add_header|\bset|\badd|\bsend|\buse)[ \"'`*]+$")
+
+
+def _flags(text: str) -> set[str]:
+    return {re.sub("[-_ ]", "", flag) for flag in _FLAG.findall(text)}
+
+
+def _keys(found: re.Match[str]) -> Iterator[tuple[str, str]]:
+    """A source gives the header as it was sent, or takes it apart into fields."""
+    text, (start, end), seconds = found.string, found.span(), found[1].replace(",", "")
+    before = text[max(start - _NEARBY, 0) : start]
+    if found[0].startswith("max-age="):
+        after, leading = _DIRECTIVES.match(text, end), _FLAGS_BEFORE.search(before)
+        flags = _flags(f"{after[0] if after else ''} {leading[0] if leading else ''}")
+    else:
+        nearby = f"{re.split('[{}]', before)[-1]} {re.split('[{}]', text[end : end + _NEARBY])[0]}"
+        flags = _flags(" ".join(_FLAG_FIELD.findall(nearby)))
+    yield from ((seconds, flag) for flag in ("", *flags))
+
+
+_SCANNER = Scanner(r"max[-_ ]?age[^0-9\n\0]{0,16}([0-9]++(?:,[0-9]{3}\b)*)", _keys, reach=40)
+
+
+def find_max_age(answer: Answer) -> Iterator[Mention]:
+    for found in _MAX_AGE.finditer(answer.lower):
+        before = _FLAGS_BEFORE.search(answer.before(found.start(), 60))
+        after = _FLAGS_AFTER.match(answer.lower, found.end())
+        start, end = found.start() - (len(before[0]) if before else 0), after.end() if after else found.end()
+        flags = sorted(_flags(answer.lower[start:end])) or [""]
+        clues = (found[1], found[1][-3:])
+        yield Mention("header", start, end, tuple((Lookup(_SCANNER, (found[1], flag), clues),) for flag in flags))
+
+
+def find_others(answer: Answer) -> Iterator[Mention]:
+    if not _HEADER_SIGN.search(answer.lower):
+        return
+    for found in _HEADER.finditer(answer.lower):
+        value = found["value"].rstrip("*")
+        if found[0].count('"') % 2:
+            value = value.rstrip('"')
+        needs = tuple(need for part in value.split(";") for need in phrase_needs(part))
+        if needs and not _COMMENTARY.match(value):
+            advice = bool(_REQUEST.search(answer.before(found.start(), 16)))
+            yield Mention("header", found.start(), found.start("value") + len(value), needs, advice)

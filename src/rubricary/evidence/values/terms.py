@@ -1,0 +1,96 @@
+"""What every kind of value has in common.
+
+Patterns here start with a literal or a character class and only then look behind. The regex engine can skip
+to such a start, which is several times quicker than trying a look-behind at every position.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+BLANK = "\0"
+ANYWHERE = ""
+# The first digit of a number that does not continue another, nor follow its decimal point.
+FIRST_DIGIT = r"[0-9](?<![0-9].)(?<![0-9]\..)"
+
+_LOOK_ALIKES = {
+    " ": "\xa0\u2007\u2009\u200a\u202f",
+    "-": "\u2010\u2011\u2012\u2013\u2212",
+    '"': "“”„«»",
+    "'": "‘’",
+    # The one letter whose lower case is longer.
+    "I": "İ",
+}
+
+
+class Scanner:
+    """Recognises one kind of value in a source, and gives each `keys` that say what it means.
+
+    `reach` is how far a value may start before its clue, and `length` how long it may be.
+    """
+
+    def __init__(
+        self, pattern: str, keys: Callable[[re.Match[str]], Iterable[Hashable]], reach: int = 0, length: int = 120
+    ) -> None:
+        self._pattern, self.keys, self.reach, self.length = pattern, keys, reach, length
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self._pattern)
+
+
+class Lookup(NamedTuple):
+    """One meaning to look for. However it is spelled, it holds one of the `clues`; the likeliest comes first.
+
+    With no scanner, the key is a run of words.
+    """
+
+    scanner: Scanner | None
+    key: Hashable
+    clues: tuple[str, ...]
+
+
+class Mention(NamedTuple):
+    """A value in an answer. It is traced if all its `needs` are met, each by any one of its lookups.
+
+    A `doubtful` one may be no claim at all, so it is listed only if it is traced.
+    """
+
+    kind: str
+    start: int
+    end: int
+    needs: tuple[tuple[Lookup, ...], ...]
+    doubtful: bool = False
+
+
+def mention(kind: str, span: tuple[int, int], *any_of: Lookup, doubtful: bool = False) -> Mention:
+    return Mention(kind, *span, (any_of,), doubtful)
+
+
+class Answer:
+    """An answer in which each value is blanked once it is found, so that no later kind finds a part of it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = fold(text)
+        self.lower = self.text.lower()
+
+    def blank(self, mentions: list[Mention]) -> None:
+        pieces, position = [], 0
+        for start, end in sorted((found.start, found.end) for found in mentions):
+            pieces += [self.text[position:start], BLANK * (end - max(start, position))]
+            position = max(position, end)
+        self.text = "".join([*pieces, self.text[position:]])
+        self.lower = self.text.lower()
+
+    def before(self, position: int, length: int = 40) -> str:
+        return self.lower[max(position - length, 0) : position]
+
+
+def fold(text: str) -> str:
+    """Typographic spaces, dashes and quotes as plain ones. Every character keeps its position."""
+    if not text.isascii():
+        for plain, others in _LOOK_ALIKES.items():
+            for other in others:
+                text = text.replace(other, plain)
+    return text
