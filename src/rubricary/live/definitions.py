@@ -186,7 +186,7 @@ def _probe(common: _Common, query: Query, source: Probe | None, folder: str, pat
         query=query,
         source=common.source,
         source_field=source_field,
-        expect={_name(name): expected for name, expected in common.expect.items()},
+        expect={**query.IMPLIED, **{_name(name): expected for name, expected in common.expect.items()}},
         rotates=(*map(_name, common.rotates), *query.INCIDENTAL),
         target=shown.target(),
         asked=hashlib.sha256(question).hexdigest()[:12],

@@ -54,7 +54,7 @@ def _within(block: str, member: Any, _: Field) -> bool:
 
 def _like(pattern: str, member: Any, _: Field) -> bool:
     # Wildcards, since a regular expression from a pull request could stall every build.
-    return fnmatchcase(show(member).casefold(), pattern.casefold().replace("[", "[[]"))
+    return member is not None and fnmatchcase(show(member).casefold(), pattern.casefold().replace("[", "[[]"))
 
 
 def _each(test: Callable[[Any, Any, Field], bool]) -> Callable[[Any, Any, Field], bool]:

@@ -10,7 +10,7 @@ from rubricary.live.record import Entry, Record
 from rubricary.live.timeline import changes_between
 from rubricary.live.values import same, show
 from rubricary.model.diagnostics import Diagnostic, finding
-from rubricary.model.probes import Failure, Observation, ProbeState, ProbeStatus, Row
+from rubricary.model.probes import Failure, Observation, ProbeState, ProbeStatus, Row, Verdict
 from rubricary.model.settings import Redact
 from rubricary.reading.redaction import MASK, redact
 
@@ -25,6 +25,7 @@ def judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
     latest = _current(probe, record)
     since_baseline = _since_baseline(entries) if latest and not probe.expect else []
     rows = tuple(_rows(probe, latest, since_baseline, rules))
+    rotating = [row.field for row in rows if row.rotates]
     outage = record.failure if record.failure and record.failure.asked == probe.asked else None
     status: ProbeStatus = "drift" if any(row.verdict == "drift" for row in rows) else "match" if latest else "never_run"
     return ProbeState(
@@ -41,7 +42,7 @@ def judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
         baseline_at=since_baseline[0].first_seen if since_baseline else "",
         rows=rows,
         history=history,
-        changes=tuple(change for pair in pairwise(history) for change in changes_between(*pair, probe.rotates)),
+        changes=tuple(change for pair in pairwise(history) for change in changes_between(*pair, rotating)),
         failure=Failure(outage.since, outage.at, redact(outage.reason, rules)) if outage else None,
     )
 
@@ -58,12 +59,12 @@ def mask(value: Any, rules: Redact) -> Any:
     return hidden if MASK in hidden else value
 
 
-def drift_finding(state: ProbeState) -> Diagnostic:
+def drift_finding(task_id: str, state: ProbeState) -> Diagnostic:
     standard = "the baseline has" if state.baseline_at else "the rubric expects"
     differences = "; ".join(
         f"{row.field} is {row.live}, where {standard} {row.expected}" for row in state.rows if row.verdict == "drift"
     )
-    accept = f"Check the rubric against it, then run `rubricary refresh --accept TASK/{state.id}`."
+    accept = f"Check the rubric against it, then run `rubricary refresh --accept {task_id}/{state.id}`."
     message = f"Probe `{state.id}`: {differences}."
     return finding("truth-drift", state.path, state.line, message, accept if state.baseline_at else "")
 
@@ -93,10 +94,5 @@ def _rows(probe: Probe, latest: Entry | None, since_baseline: list[Entry], rules
         elif name in baseline and name in values and name not in probe.rotates:
             expected, agrees = show(mask(baseline[name], rules)), same(baseline[name], values[name])
         live = show(mask(values[name], rules)) if name in values else ""
-        yield Row(
-            name,
-            live,
-            expected,
-            "unjudged" if agrees is None else "match" if agrees else "drift",
-            name in probe.rotates,
-        )
+        verdict: Verdict = "unjudged" if agrees is None else "match" if agrees else "drift"
+        yield Row(redact(name, rules), live, expected, verdict, name in probe.rotates)

@@ -15,7 +15,8 @@ PER_HOST = 6
 IN_ALL = 48
 TRIES = 3
 FIRST_PAUSE = 0.25
-LONGEST_WAIT = 60
+# For one host over a whole refresh, so that many short waits cannot add up to hours.
+MOST_WAITING = 60
 
 
 class Once(Generic[Result]):
@@ -36,6 +37,7 @@ class Pacer:
         self._everyone = asyncio.Semaphore(IN_ALL)
         self._hosts: defaultdict[Hashable, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
         self._quiet_until: defaultdict[Hashable, float] = defaultdict(float)
+        self._held_back: defaultdict[Hashable, float] = defaultdict(float)
 
     async def run(self, host: Hashable, attempt: Callable[[], Awaitable[Result]]) -> Result:
         """A time-out is not retried: it has had its time, and a slow server gains nothing from more requests."""
@@ -50,10 +52,8 @@ class Pacer:
         async with self._hosts[host]:
             # Retry-After speaks for the whole server, so it holds back every probe of it.
             while (wait := self._quiet_until[host] - time.monotonic()) > 0:
-                if wait > LONGEST_WAIT:
-                    raise LookupFailedError(
-                        f"The server asked to be left alone for over {LONGEST_WAIT} s (Retry-After)."
-                    )
+                if self._held_back[host] > MOST_WAITING:
+                    raise LookupFailedError(f"The server asked for over {MOST_WAITING} s of waiting (Retry-After).")
                 await asyncio.sleep(wait)
             try:
                 async with self._everyone, asyncio.timeout(self._timeout):
@@ -61,5 +61,12 @@ class Pacer:
             except TimeoutError as error:
                 raise LookupFailedError(f"Timed out: no complete answer in {self._timeout:g} s.") from error
             except TransientError as error:
-                self._quiet_until[host] = max(self._quiet_until[host], time.monotonic() + (error.wait or 0))
+                self._hold_back(host, error.wait or 0)
                 raise
+
+    def _hold_back(self, host: Hashable, seconds: float) -> None:
+        now = time.monotonic()
+        already = max(self._quiet_until[host] - now, 0)
+        if seconds > already:
+            self._held_back[host] += seconds - already
+            self._quiet_until[host] = now + seconds

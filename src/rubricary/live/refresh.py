@@ -12,7 +12,7 @@ from rubricary.live.network import Network
 from rubricary.live.record import Entry, read_record, record_path, write_record
 from rubricary.live.runner import Outcome, observe_all
 from rubricary.live.services import service_faults
-from rubricary.live.state import probe_file, read_probes
+from rubricary.live.state import probe_files, read_probes
 from rubricary.live.values import timestamp
 from rubricary.model.diagnostics import Diagnostic, RubricaryError, UnreadableFileError
 from rubricary.model.probes import ProbeState
@@ -34,7 +34,7 @@ class Report(Value, frozen=True):
 
     @property
     def summary(self) -> str:
-        counts = Counter(probe.status for _, probe in self.probes)
+        counts: Counter[str] = Counter(probe.status for _, probe in self.probes)
         parts = [f"{counts[status]} {word}" for status, word in _STATUS_WORDS.items() if status in counts]
         return f"Probes: {', '.join(parts)}." if parts else "No probe to run. A task lists its probes in probes.yml."
 
@@ -94,8 +94,8 @@ def _named(tasks: list[TaskFolder], name: str) -> list[TaskFolder]:
 
 
 def _probes_of(root: Path, task: TaskFolder) -> list[Probe]:
-    path = probe_file(root, task.folder)
-    return read_definitions(root, task.folder, path)[0] if path else []
+    paths = probe_files(root, task.folder)
+    return read_definitions(root, task.folder, paths[0])[0] if paths else []
 
 
 def _to_accept(root: Path, tasks: list[TaskFolder], name: str) -> tuple[TaskFolder, Probe]:

@@ -5,30 +5,34 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rubricary.model.diagnostics import Diagnostic, UnreadableFileError
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
 from rubricary.model.probes import ProbeState
 from rubricary.model.settings import Settings
+from rubricary.reading.discovery import task_id
 from rubricary.reading.redaction import redact
 
 
-def probe_file(root: Path, folder: str) -> str:
-    """The path of the task's probes.yml, or an empty string."""
-    for name in ("probes.yml", "probes.yaml"):
-        if os.path.lexists(root / folder / name):
-            return Path(folder, name).as_posix()
-    return ""
+def probe_files(root: Path, folder: str) -> list[str]:
+    """The path of the task's probes.yml, and then of any other spelling of that name, which is not read."""
+    try:
+        names = os.listdir(root / folder)  # noqa: PTH208  (every task pays for this, and paths cost more than names)
+    except OSError:
+        return []
+    found = sorted((name for name in names if name.lower() in ("probes.yml", "probes.yaml")), reverse=True)
+    return [Path(folder, name).as_posix() for name in found]
 
 
 def read_probes(root: Path, folder: str, settings: Settings) -> tuple[tuple[ProbeState, ...], list[Diagnostic]]:
-    path = probe_file(root, folder)
-    if not path:
+    paths = probe_files(root, folder)
+    if not paths:
         return (), []
     # Most corpora have no probes, and need not pay for loading the kinds.
     from rubricary.live.definitions import read_definitions
     from rubricary.live.judging import drift_finding, judge
     from rubricary.live.record import FORMAT, Record, read_record, record_path
 
-    probes, problems = read_definitions(root, folder, path)
+    probes, problems = read_definitions(root, folder, paths[0])
+    problems += [finding("duplicate-file", path, 1, f"{paths[0]} is read instead.") for path in paths[1:]]
     states = []
     for probe in probes:
         try:
@@ -37,6 +41,7 @@ def read_probes(root: Path, folder: str, settings: Settings) -> tuple[tuple[Prob
             record = Record(FORMAT, ())
             problems.append(error.diagnostic)
         states.append(judge(probe, record, settings.redact))
-    problems += [drift_finding(state) for state in states if state.status == "drift"]
+    task = task_id(Path(folder).name or root.resolve().name)
+    problems += [drift_finding(task, state) for state in states if state.status == "drift"]
     rules = settings.redact
     return tuple(states), [replace(p, message=redact(p.message, rules), fix=redact(p.fix, rules)) for p in problems]

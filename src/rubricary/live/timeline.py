@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from datetime import UTC, date, datetime
 
+from msgspec.structs import replace
+
 from rubricary.live.values import same, show
 from rubricary.model.corpus import Task
 from rubricary.model.probes import AsGraded, Change, Freshness, Observation, ProbeState
@@ -31,11 +33,15 @@ def _as_graded(probe: ProbeState, day: str) -> AsGraded:
         return AsGraded(probe)
     then = known[-1]
     rotating = {row.field for row in probe.rows if row.rotates}
+    last_changed = {change.field: change.at for change in probe.changes}
     return AsGraded(
         probe,
         then,
         tuple((field, show(value)) for field, value in then.values.items()),
-        changes_between(then, probe.history[-1], rotating),
+        tuple(
+            replace(change, at=last_changed.get(change.field, change.at))
+            for change in changes_between(then, probe.history[-1], rotating)
+        ),
         any(change.at[:10] == day and not change.rotates for change in probe.changes),
     )
 

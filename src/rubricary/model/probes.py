@@ -5,6 +5,7 @@ from typing import Any, Literal
 from rubricary.model.value import Value
 
 ProbeStatus = Literal["match", "drift", "unreachable", "never_run"]
+Verdict = Literal["match", "drift", "unjudged"]
 
 
 class Observation(Value, frozen=True):
@@ -22,7 +23,7 @@ class Row(Value, frozen=True):
     field: str
     live: str
     expected: str = ""
-    verdict: Literal["match", "drift", "unjudged"] = "unjudged"
+    verdict: Verdict = "unjudged"
     rotates: bool = False
 
 

@@ -29,6 +29,8 @@ class Query(Value, frozen=True, omit_defaults=True):
     FIELDS: ClassVar[Mapping[str, Field]]
     # Fields that describe an answer and are no part of it: they rotate without being told to.
     INCIDENTAL: ClassVar[tuple[str, ...]] = ()
+    # What asking already claims, unless `expect` says otherwise.
+    IMPLIED: ClassVar[Mapping[str, str]] = {}
     # The key that `from` can fill, and the check of its spelling.
     INPUT: ClassVar[str] = ""
     PARSE: ClassVar[Callable[[str], object]] = addresses.host

@@ -16,11 +16,14 @@ if TYPE_CHECKING:
 
 _SECTION = r"(?:\d{1,3}|[A-Z])(?:\.\d{1,3})*+"
 _HEADING = rf"(?i:(appendix) )?({_SECTION})([.:]?)(?: (\S.*))?"
+_PAGE_HEADER = r"^RFC ?\d|^\w+ (?:19|20)\d\d\b|\w (?:19|20)\d\d$"
+_PAGE_FOOTER = r"^\[Page \w+\]|\[Page \w+\]$"
 _PLAIN_MARKS = str.maketrans("“”‘’", "\"\"''")
 
 
 class Rfc(Query, frozen=True):
     FIELDS: ClassVar = {"found": FLAG, "line": NUMBER, "section": TEXT}
+    IMPLIED: ClassVar = {"found": "true"}
 
     number: int
     quote: str
@@ -92,27 +95,31 @@ def _search(lines: list[str], pieces: list[str]) -> int | None:
 
 def _lines(text: str) -> Iterator[_Line]:
     """The lines with words on them, but for page headers and footers. A form feed starts no line, as in `grep -n`."""
-    after_gap, new_page = True, False
+    after_gap, new_page, in_header = True, False, False
     for number, raw in enumerate(text.split("\n"), 1):
         line = _flat(raw)
         new_page = new_page or "\f" in raw
-        is_furniture = re.search(r"\[Page \w+\]$", line) or (new_page and re.match(r"RFC ?\d", line))
-        if line and not is_furniture:
+        in_header = bool(line and (in_header or (new_page and re.search(_PAGE_HEADER, line))))
+        is_text = bool(line) and not in_header and not re.search(_PAGE_FOOTER, line)
+        if is_text:
             yield _Line(number, line, after_gap, len(raw) - len(raw.lstrip()))
-            new_page = False
-        after_gap = not line or bool(is_furniture)
+        after_gap, new_page = not is_text, new_page and not line
 
 
 def _sections(lines: list[_Line]) -> list[str]:
     """Each line's section. Contents, lists and prose all start with numbers, so headings must also run in order."""
     candidates = [(index, name) for index in range(len(lines)) if (name := _heading(lines, index))]
-    # Where headings stand at the margin, an indented number is a list item or an entry in the contents.
-    at_margin = [(index, name) for index, name in candidates if lines[index].indent == 0]
-    if any("." in name for _, name in at_margin) and any(name == "1" for _, name in at_margin):
-        candidates = at_margin
-    elif any(name == "1" for _, name in at_margin):
-        candidates = [(index, name) for index, name in candidates if "." in name or lines[index].indent == 0]
-    starts = dict(_longest_run(candidates))
+    # Where headings of a level stand at the margin, an indented number is a list item or an entry in the contents.
+    at_margin = {index for index, _ in candidates if lines[index].indent == 0}
+    subsections = {index for index, name in candidates if "." in name}
+    tops_at_margin = any(name == "1" and index in at_margin for index, name in candidates)
+    subsections_at_margin = 2 * len(subsections & at_margin) > len(subsections)
+    headings = [
+        (index, name)
+        for index, name in candidates
+        if index in at_margin or not (subsections_at_margin if index in subsections else tops_at_margin)
+    ]
+    starts = dict(_longest_run(headings))
     sections = [""]
     for index in range(len(lines)):
         sections.append(starts.get(index, sections[-1]))
