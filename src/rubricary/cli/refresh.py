@@ -10,9 +10,8 @@ import click
 
 from rubricary.cli.shared import Command, corpus_argument, say
 from rubricary.live.access import DEFAULT_TIMEOUT, Access
+from rubricary.live.values import shorten
 from rubricary.model.probes import ProbeState
-
-_LONGEST_VALUE = 200
 
 
 def access_options(function: Command) -> Command:
@@ -87,14 +86,10 @@ def _lines(name: str, probe: ProbeState) -> Iterator[str]:
     if probe.failure:
         yield f"  {probe.failure.reason}{f' Last good answer: {probe.at}.' if probe.at else ''}"
     for row in probe.rows if probe.at else ():
-        standard = f"  ({'baseline' if probe.baseline_at else 'expected'} {_short(row.expected)})"
-        yield f"  {row.field}: {_short(row.live)}{standard if row.verdict == 'drift' else ''}"
+        standard = f"  ({'baseline' if probe.baseline_at else 'expected'} {shorten(row.expected)})"
+        yield f"  {row.field}: {shorten(row.live)}{standard if row.verdict == 'drift' else ''}"
     if probe.status == "drift" and probe.baseline_at:
         yield f"  If the rubric still holds: rubricary refresh --accept {name}"
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
 def _printable(line: str) -> str:

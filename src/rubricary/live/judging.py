@@ -8,7 +8,7 @@ from rubricary.live import expectations
 from rubricary.live.definitions import Probe
 from rubricary.live.record import Entry, Record
 from rubricary.live.timeline import changes_between
-from rubricary.live.values import same, show
+from rubricary.live.values import same, shorten, show
 from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.probes import Failure, Observation, ProbeState, ProbeStatus, Row, Verdict
 from rubricary.model.settings import Redact
@@ -62,7 +62,9 @@ def mask(value: Any, rules: Redact) -> Any:
 def drift_finding(task_id: str, state: ProbeState) -> Diagnostic:
     standard = "the baseline has" if state.baseline_at else "the rubric expects"
     differences = "; ".join(
-        f"{row.field} is {row.live}, where {standard} {row.expected}" for row in state.rows if row.verdict == "drift"
+        f"{row.field} is {shorten(row.live)}, where {standard} {shorten(row.expected)}"
+        for row in state.rows
+        if row.verdict == "drift"
     )
     accept = f"Check the rubric against it, then run `rubricary refresh --accept {task_id}/{state.id}`."
     message = f"Probe `{state.id}`: {differences}."

@@ -83,7 +83,7 @@ def read_record(root: Path, path: str) -> Record:
         raise unreadable(error.diagnostic.message) from error
     try:
         data = json.loads(text)
-        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] != FORMAT:
             raise unreadable(
                 f"The file's format is not {FORMAT}, the one that this version reads.", fix="Upgrade Rubricary."
             )

@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime
 
+_LONGEST_VALUE = 200
+
 
 def show(value: object) -> str:
     if value is None or value == []:
@@ -12,6 +14,10 @@ def show(value: object) -> str:
     if isinstance(value, list | tuple) and not any(isinstance(item, list | dict) for item in value):
         return ", ".join(map(show, value))
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
 def same(one: object, other: object) -> bool:
