@@ -8,7 +8,7 @@ from rubricary.model.settings import Settings
 from rubricary.model.transcript import Call, Transcript
 
 _N = r"\d{1,7}(?![\w%/]|[.:]\d|,\d{3}\b|-[a-z])"
-_LIST = rf"(?:\s?(?:[-–—,&]|to|through|,? ?and|or)\s?#?{_N})*"
+_LIST = rf"(?:\s?(?:[-–—,&]|to|through|,?\s?and|or)\s?\#?{_N})*"
 _MENTION = re.compile(
     rf"""(?=[`"“\[\#CcLlRr])(?:
         (?P<quoted>```(?s:.*?)```|`[^`\n]*`|"[^"\n]{{0,400}}"|“[^”\n]{{0,400}}”|\[[^\[\]\n]*\]\([^()\s]*\))

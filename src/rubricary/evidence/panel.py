@@ -6,6 +6,7 @@ from rubricary.evidence.inspection import quick_hints
 from rubricary.evidence.intents import intents_without_call
 from rubricary.evidence.tools import distinct_calls, tool_use
 from rubricary.evidence.tracing import trace
+from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.evidence import Panel
 from rubricary.model.rubric import Rubric
 from rubricary.model.transcript import Transcript
@@ -20,7 +21,7 @@ def panel(rubric: Rubric, worksheet: Worksheet | None, transcript: Transcript, p
     traced = tuple(value for value in values if value.source)
     untraced = tuple(value for value in values if not value.source)
     intents = intents_without_call(transcript, expected_names(rubric))
-    hints = []
+    hints: list[Diagnostic] = []
     if worksheet and worksheet.readable:
         hints += quick_hints(rubric, worksheet, transcript, intents)
         hints += value_hints(rubric, worksheet, traced, untraced)

@@ -24,7 +24,7 @@ _DATE = (
     rf"|{_DAY}(?:{_GAP}(?:of )?|[-/]|\. (?={_MONTH} {_YEAR})){_MONTH}(?:\.?,?(?:{_GAP}|[-/]){_YEAR}|(?! +{_DAY})))"
     rf"|{_MONTH}\.?(?:{_GAP}(?:the )?{_DAY}(?:(?:,? +{_TIME}(?: [a-z]{{3,4}})?)?\**,?{_GAP}{_YEAR})?|,?{_GAP}{_YEAR}))"
 )
-_THEN_TIME = rf"(?:(?:t|,? +(?:at +)?){_TIME}(?:\.[0-9]+)?(?:z\b|[+-][0-9:]{{4,5}}| ?(?:gmt|utc|[ap]m)\b)?)?"
+_THEN_TIME = rf"(?:(?:t|,? +(?:at +)?){_TIME}(?:\.[0-9]+)?(?:z\b|[+-][0-9:]{{4,5}}| ?[ap]m\b)?)?(?: (?:gmt|utc)\b)?"
 _COMPACT = r"(?<![0-9])(?:19|20)[0-9]{2}[01][0-9][0-3][0-9](?:t?[0-9]{6})?(?![0-9])"
 _CLOCK = re.compile(_TIME)
 _MONTH_NAME = re.compile("|".join(_MONTHS))
@@ -86,6 +86,13 @@ def find(answer: Answer) -> Iterator[Mention]:
         if clock := _CLOCK.search(found[0]):
             needs.append(_time_need(clock[0], epochs))
         yield Mention("date", *found.span(), tuple(needs))
+
+
+def as_compact_date(digits: str) -> Iterator[Lookup]:
+    """20261204 may be a date as well as a number."""
+    if len(digits) == 8 and re.fullmatch(_COMPACT, digits):
+        date = int(digits[:4]), int(digits[4:6]), int(digits[6:])
+        yield Lookup(_WRITTEN, date, _clues(date))
 
 
 def _clues(date: Date) -> tuple[str, ...]:

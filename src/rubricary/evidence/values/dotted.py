@@ -13,13 +13,15 @@ _VERSION = (
 )
 _PART_ENDS = re.compile(r"(?<=[0-9])(?=[a-z])|[-+~.]")
 _VERSION_CUE = re.compile(r"(?:\bv|\b(?:version|release|ver\.)s?:? ?|[=<>~]=|[a-z][/@_])[*`]*$")
-_PRODUCT = re.compile(r"(?<![\w.])([A-Za-z]*[A-Z][A-Za-z]*) [*`]*$")
-_NO_PRODUCT = re.compile(
-    r"(?i)about|around|roughly|approximately|nearly|almost|over|under|only|just|step|figure|table|item|part|question"
-    r"|option|is|at|by|in|of|to|so|a|an|the|and|or|for|from|with|then|add|use|wait|takes?|total|score|rated?|usd|eur|gbp"
+_WORD_BEFORE = re.compile(r"(?P<within_sentence>[a-z,] )?[*`]*(?P<word>[A-Za-z][A-Za-z.]*+)[*`]* [*`]*$")
+_PRODUCT = re.compile(
+    r"python|ubuntu|debian|alpine|linux|kernel|nginx|apache|node(?:\.js)?|go|java|ruby|rust|php|perl|git|curl|docker"
+    r"|kubernetes|postgres(?:ql)?|mysql|redis|django|numpy|pandas|scipy|openss[hl]|tls|ssl|http"
 )
+_NO_PRODUCT = re.compile(r"step|figure|table|item|part|question|option|total|score|usd|eur|gbp|.*\.")
 _UNIT = re.compile(
-    r"[*`]* ?(?:[%×/°]|(?:[kmgt]i?b(?:it|ps)?|[kmg]hz|ms|s|h|x|sec|min|hour|day|week|month|year|[mb]illion)\w{0,4}\b)"
+    r"[*`]* ?(?:[%×/°]|(?:[kmgt]i?b(?:it|ps)?|[kmg]hz|ms|s|h|x|times"
+    r"|(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year|[mb]illion)s?)\b)"
 )
 _GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3}){2,}")
 _OWN_NUMBERING = re.compile(r"(?:^|\n)[#* -]*$")
@@ -73,8 +75,13 @@ def _is_version(found: re.Match[str], answer: Answer) -> bool:
     if found["suffix"] or _UNIT.match(answer.lower, found.end()):
         return False
     before = answer.text[max(found.start() - 24, 0) : found.start()]
-    product = _PRODUCT.search(before)
-    return bool(_VERSION_CUE.search(before.lower()) or (product and not _NO_PRODUCT.fullmatch(product[1])))
+    if _VERSION_CUE.search(before.lower()):
+        return True
+    if not (previous := _WORD_BEFORE.search(before)) or _NO_PRODUCT.fullmatch(previous["word"].lower()):
+        return False
+    word = previous["word"]
+    is_a_name = not word[1:].islower() or (word[0].isupper() and bool(previous["within_sentence"]))
+    return (is_a_name and len(word) > 1) or bool(_PRODUCT.fullmatch(word.lower()))
 
 
 def find_sections(answer: Answer) -> Iterator[Mention]:

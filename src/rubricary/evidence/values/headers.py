@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rubricary.evidence.values.numbers import number_lookup
 from rubricary.evidence.values.phrases import phrase_needs
-from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner
+from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, mention
 
 _HSTS_FLAG = "include[-_ ]?sub[-_]?domains|preload"
 _CACHE_FLAG = "public|private|no-cache|no-store|no-transform|must-revalidate|proxy-revalidate|immutable"
@@ -58,9 +59,13 @@ def find_max_age(answer: Answer) -> Iterator[Mention]:
         before = _FLAGS_BEFORE.search(answer.before(found.start(), 60))
         after = _FLAGS_AFTER.match(answer.lower, found.end())
         start, end = found.start() - (len(before[0]) if before else 0), after.end() if after else found.end()
-        flags = sorted(_flags(answer.lower[start:end])) or [""]
-        clues = (found[1], found[1][-3:])
-        yield Mention("header", start, end, tuple((Lookup(_SCANNER, (found[1], flag), clues),) for flag in flags))
+        seconds, flags = found[1], sorted(_flags(answer.lower[start:end]))
+        lookups = [Lookup(_SCANNER, (seconds, flag), (seconds, seconds[-3:])) for flag in flags or [""]]
+        if flags:
+            yield Mention("header", start, end, tuple((lookup,) for lookup in lookups))
+        else:
+            # So long a number is the same value whatever the source calls it.
+            yield mention("header", (start, end), *lookups, *([number_lookup(seconds)] if len(seconds) > 4 else []))
 
 
 def find_others(answer: Answer) -> Iterator[Mention]:

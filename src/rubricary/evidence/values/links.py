@@ -40,6 +40,12 @@ _SCANNER = Scanner(
 )
 
 
+def _clues(host: str, path: str) -> tuple[str, ...]:
+    """Results often list many pages of one host, so the path's start is a part of the clue."""
+    start = re.split("[^0-9a-z/._-]", path)[0]
+    return (f"{host}/{start}", f"{host}:") if start else (host,)
+
+
 def find(answer: Answer) -> Iterator[Mention]:
     if "://" not in answer.lower and "www." not in answer.lower:
         return
@@ -49,4 +55,4 @@ def find(answer: Answer) -> Iterator[Mention]:
         if parts[0]:
             doubtful = bool(_PLACEHOLDER.search(found[0])) or answer.lower.startswith(("{", "<y", "…"), found.end())
             span = (found.start(), found.start("place") + len(place))
-            yield mention("URL", span, Lookup(_SCANNER, parts, (place, parts[0].partition(":")[0])), doubtful=doubtful)
+            yield mention("URL", span, Lookup(_SCANNER, parts, (place, *_clues(*parts[:2]))), doubtful=doubtful)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
+from rubricary.evidence.values.dates import as_compact_date
 from rubricary.evidence.values.terms import FIRST_DIGIT, Answer, Lookup, Mention, Scanner, mention
 
 _NUMBER = rf"{FIRST_DIGIT}[0-9]*+(?:[,_' ][0-9]{{3}}(?![0-9])){{0,8}}(?:\.[0-9]++)?(?!\.?[0-9])"
+_EXPONENT = re.compile(r"e\+?([0-9]{1,2})\b")
 _LONG = re.compile(
     r"[0-9](?<![\w^].)(?<![0-9]\..)(?=[0-9,_'. ]{3})"
     r"(?:[0-9]{0,2}(?:(?P<gap>[,_' ])[0-9]{3}(?:(?P=gap)[0-9]{3}){0,7})(?![0-9])|[0-9]*+)(?:\.[0-9]++)?"
@@ -32,6 +34,8 @@ def _keys(found: re.Match[str]) -> Iterator[str]:
     if written.isdigit():
         yield written.lstrip("0") or "0"
         return
+    if (exponent := _EXPONENT.match(found.string, found.end())) and len(written) <= _MOST_ROUNDED:
+        written = f"{Decimal(_plain(written)).scaleb(int(exponent[1])):f}"
     # "80,443" may as well be a list.
     for reading in {written, *written.split(" "), *_SEPARATOR.split(written)}:
         yield (number := _plain(reading))
@@ -50,7 +54,8 @@ def number_lookup(written: str) -> Lookup:
     # No separator splits the last three digits, but rounding up may have changed them.
     last = int(whole[-3:])
     before_rounding = f"{(last - 1) % 1000:0{min(len(whole) - 1, 3)}}."
-    return Lookup(_SCANNER, number, (written, whole, whole[-3:], before_rounding))
+    scientific = f"{whole[0]}.{whole[1:4].rstrip('0')}"
+    return Lookup(_SCANNER, number, (written, whole, whole[-3:], before_rounding, scientific))
 
 
 def find_as_numbers(answer: Answer) -> Iterator[Mention]:
@@ -76,4 +81,4 @@ def find_long(answer: Answer) -> Iterator[Mention]:
         )
         may_be_a_list = found["gap"] == " " and (found[0].count(" ") == 1 or not found[0].endswith("00"))
         doubtful = len(digits) < _LEAST_DIGITS or is_round or may_be_a_list
-        yield mention("number", found.span(), number_lookup(found[0]), doubtful=doubtful)
+        yield mention("number", found.span(), number_lookup(found[0]), *as_compact_date(found[0]), doubtful=doubtful)

@@ -18,13 +18,14 @@ _QUOTED = re.compile(
 )
 _JSON_VALUE = re.compile(r'":\s*"([^"\n]+)"')
 _BREAK = re.compile(rf"{BLANK}+|\.\s?\.\s?\.|…|\[[^\[\]]{{0,80}}\](?:\([^()\s]*\))?|\s/\s")
+_CHANGED_LETTER = re.compile(r"\[([a-z])\](?=[a-z])")
 _ATTRIBUTION = re.compile(r"\s(?:—|--|-)\s*[*_(\[]*(?:\0|rfc|from|source).{0,120}$|\s\(\0[^()]{0,80}\)\W*$")
 _CUE_END = r"(?: that| is| as)?[\s:,*—-]*$"
 _SAYS = re.compile(rf"\b(?:says|said|states|stated|reads|quotes?|quoting|verbatim|wording){_CUE_END}")
 _REPORTS = re.compile(rf"\b(?:returned|reported|responded with|issuer|issued by|owner|owned by){_CUE_END}")
 _SUGGESTS = re.compile(
     r"\b(?:like|such as|e\.g\.|for example|say|try|run|ask(?: \w+)?|tell \w+|type|reply|write|search(?:ing)? for"
-    r"|click|select|choose|think of it as|means?|meaning|i\.e\.|-[a-z]|echo)[\s:,*(]*$"
+    r"|click|select|choose|think of it as|means?|meaning|i\.e\.|echo)[\s:,*(]*$|\s--?[a-z]+ $"
 )
 _CALLOUT = re.compile(
     r"\W*(?:note|warning|tip|important|caution|caveat|summary|tl;dr|disclaimer)\b|\W*\*\*|[^\x00-\u2000]"
@@ -63,7 +64,7 @@ def _is_key(found: re.Match[str], before: str) -> bool:
 def _quotation(text: str, start: int, end: int, *, claimed: bool, suggested: bool = False) -> Iterator[Mention]:
     """A few words in quotes are more often a term than a claim, unless they are `claimed` to come from somewhere."""
     quoted = text[start:end].rstrip()
-    pieces = _BREAK.split(quoted)
+    pieces = _BREAK.split(_CHANGED_LETTER.sub(r"\1", quoted))
     count = len(words(" ".join(pieces)))
     if not count or (BLANK in quoted and count < _LEAST_WORDS):
         return

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import asdict
 
 from rubricary.model.settings import LogPatterns
 from rubricary.model.value import Value
 
+# A phrase comes before its first word alone. A `tool` line is a call or a result, and a `reply` a result or an answer.
 _WORDS = {
-    "system": "system|system prompt|system message|developer",
+    "system": "system prompt|system message|system|developer",
     "user": "user|human|you|prompt|question|q",
     "reasoning": "reasoning|thinking|thoughts?|think",
+    "arguments": "arguments|args|parameters|params|(?:action |tool )?input",
+    "result": "(?:(?:tool|function|call) ?)?(?:results?|returned|returns?|error)|(?:tool|function) ?(?:output|response)"
+    "|observation",
     "call": "(?:tool|function) ?(?:call|use|request)|call(?:ing|ed)?(?: tool| function)?|action|invoke|using tool",
     "tool": "tool|function",
-    "arguments": "arguments|args|parameters|params|(?:action |tool )?input",
-    "result": "(?:tool|function|call) ?(?:result|output|response|error)|results?|returns?|returned|observation|error",
     "assistant": "assistant|ai|bot|llm|agent|model|(?:final )?answer|final|reply|a",
     "reply": "response|output",
 }
@@ -25,10 +27,11 @@ _TIME = r"\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\
 _ARROW = "(?:-->|->|=>|→|⇒)"
 _USUAL = rf"""
     \n(?=[^\n\ \t"{{}}]|\ {{1,4}}[^\n\ "{{}}])(?P<indent>\ *)(?:{_TIME}(?:(?:INFO|DEBUG)[ :]+)?)?
-    (?:\[\#?(?P<label>\d{{1,6}})\][ \t]*)?
+    (?:\[\#?(?P<label>\d{{1,6}})\][ \t]*|\d{{1,4}}[.)][ ]+(?=(?-i:[A-Z]{{4}})))?
     (?:
-        (?P<open>[^\w\n"'`{{|]{{0,12}})(?P<word>{_KEYWORD})(?![a-z_])
-        (?:[ ]?[\#\[]?(?P<count>\d{{1,4}})\]?(?=[*\]]*:|[ *\]=-]*(?:\n|\Z)))?
+        (?P<open>[^\w\n"'`{{|]{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])
+        (?:[ ]?(?:\#\d{{1,4}}\b|\[\d{{1,4}}\](?=[*]*:)|\d\d?(?=[*\]]*:(?:\s|\*|\Z)|[ ]\(\w+\):))
+          |(?(open)[ ]\d{{1,4}}(?=[ *\]=─-]*\n)|(?!))|(?(call)[ ]\d{{1,4}}[.:]?(?=[ ][a-z]+_)|(?!)))?
         (?P<aside>[ ]?\([^()\n]{{1,60}}\)(?=[*\]]*(?::|\n))|[ ]\[[\w.:/-]{{1,60}}\](?=:)
                   |[ ](?:(?:from|for|of)[ ])?[\w.-]+_[\w.-]+(?=[*\]]*:))?
         (?P<close>[*\]]*:[*\]]*|[*\]>]+|[ ]?[>›»]|[ ][=\-─\#]{{2,}}(?=[ ]*(?:\n|\Z))|(?=[ \t\n]|\Z))
@@ -92,18 +95,32 @@ def _usual_markers(text: str) -> Iterator[Marker]:
     # With a newline in front, every line starts with one: the quickest thing for a regex to look for.
     for found in _usual().finditer(f"\n{text}"):
         start, body, label = found.start(), found.end() - 1, found["label"] or ""
-        if word := found["word"]:
-            part = next(part for part in _WORDS if found[part])
-            decorated = bool(found["close"]) or found["open"].startswith(("#", ">>", "<<", "->", "→", "<-", "←"))
-            alone = text[body : body + 1] in ("", "\n")
-            if (found["indent"] or found["open"] in ("- ", "* ")) and part in ("user", "assistant", "system"):
-                continue
-            if found["close"] or word.isupper() or label or (decorated and (alone or part in ("call", "result"))):
-                aside = (found["aside"] or "").strip(" ()[]").rpartition(" ")[2]
-                yield Marker(part, start, body, word, label, aside, bool(label), decorated or alone)
+        if found["word"]:
+            yield from _worded_marker(found)
         elif found["fence"]:
             yield Marker("fence", start, body - 3)
         elif found["arrow"]:
             yield Marker("arrow", start, body, label=label)
         elif label or not found["indent"]:
-            yield Marker("bare call", start, body, found["bullet"].strip(), label, certain=bool(label))
+            yield Marker("bare call", start, body, found["bullet"].strip(), label)
+
+
+def _worded_marker(found: re.Match[str]) -> Iterator[Marker]:
+    """A word alone is prose. Capitals, a label, a colon or a heading set it apart."""
+    word, label, opening = found["word"], found["label"] or "", found["open"] or ""
+    part = _part_named(word)
+    if (found["indent"] or opening in ("- ", "* ")) and part in ("user", "assistant", "system"):
+        return
+    alone = found.string[found.end() : found.end() + 1] in ("", "\n")
+    headed = opening.startswith(("#", ">>", "<<", "->", "→", "<-", "←")) and (alone or part in ("call", "result"))
+    punctuated = bool(found["close"]) or headed or (alone and (word.isupper() or bool(label)))
+    certain = bool(label) and (punctuated or not word.istitle())
+    if punctuated or certain or word.isupper():
+        aside = (found["aside"] or "").strip(" ()[]").rpartition(" ")[2]
+        yield Marker(part, found.start(), found.end() - 1, word, label, aside, certain, punctuated)
+
+
+@lru_cache(256)
+def _part_named(word: str) -> str:
+    found = re.fullmatch(_KEYWORD, word, re.IGNORECASE)
+    return found.lastgroup or "" if found else ""

@@ -19,7 +19,7 @@ def outline(text: str, candidates: list[Marker]) -> list[Marker]:
     fences = Fences(text)
     quoted_until = 0
     for marker in candidates:
-        if marker.start < quoted_until and not marker.certain:
+        if marker.start < quoted_until and not marker.label and not marker.certain:
             continue
         if marker.part == "fence":
             quoted_until = fences.end(marker.body)
@@ -36,6 +36,8 @@ class _Judge:
         self._text = text
         self._current = ""
         self._waiting = 0
+        self._label = 0
+        self._colons = False
         self._spelling: dict[str, str] = {}
         # Where each part is last opened by a word that means nothing else.
         self._last_plain = {m.part: m.start for m in candidates if m.punctuated and not _EVERYDAY.fullmatch(m.word)}
@@ -50,6 +52,8 @@ class _Judge:
         elif marker.part == "user":
             self._waiting = 0
         self._current = marker.part
+        self._label = int(marker.label) if marker.label.isdecimal() else self._label
+        self._colons |= marker.punctuated and marker.part in _SPEAKERS
         if marker.word.lower() != "error":
             self._spelling.setdefault(marker.part, marker.word)
 
@@ -59,7 +63,9 @@ class _Judge:
             return marker.part if marker.certain or self._speaks(marker, marker.part) else ""
         if marker.part == "arguments":
             return marker.part if self._current == "call" else ""
-        if marker.part in ("call", "tool", "bare call") and self._calls(marker):
+        if marker.part == "bare call":
+            return "call" if self._is_bare_call(marker) else ""
+        if marker.part in ("call", "tool") and self._calls(marker):
             return "call"
         if marker.part in ("result", "tool", "reply", "arrow") and self._answers_a_call(marker):
             return "result"
@@ -69,9 +75,12 @@ class _Judge:
 
     def _speaks(self, marker: Marker, part: str) -> bool:
         if not marker.punctuated:
-            return len(marker.word) > 3 and self._spelling.get(part, marker.word) == marker.word
+            return not self._colons and len(marker.word) > 3 and self._spelling.get(part, marker.word) == marker.word
+        if marker.word in ("A", "a") and len(self._spelling.get("user", "")) != 1:
+            return False
         if part == "system":
-            return self._current in ("", "system")
+            # `system prompt: baseline` is a line of the log's header, and only names the prompt.
+            return self._current in ("", "system") and not (marker.start and 0 < len(self._first_line(marker).split()) < 3)
         if self._spelling.get(part) == marker.word:
             return self._current != part or not _EVERYDAY.fullmatch(marker.word)
         if not self._in_style(marker):
@@ -90,26 +99,40 @@ class _Judge:
         return marker.word.isupper() or len(user := self._spelling.get("user", "")) < 2 or not user.isupper()
 
     def _calls(self, marker: Marker) -> bool:
+        if marker.certain and marker.part == "call":
+            return True
         line = self._first_line(marker)
         call = parse_call(line)
-        if marker.part == "bare call":
-            if call is None or not call.bracketed or call.rest.strip():
-                return marker.certain and call is not None and "_" in call.name
-            has_arrow = call.result is not None or marker.word in ("->", "→", "=>", ">>", ">>>")
-            return marker.certain or (has_arrow and "_" in call.name and self._current != "result")
-        if marker.part == "tool" and self._waiting and not (call and call.bracketed and "_" in call.name):
+        plainly_a_call = call is not None and call.bracketed and "_" in call.name
+        if marker.part == "tool" and self._waiting and not plainly_a_call:
             return False
         if marker.certain or self._spelling.get("call") == marker.word != marker.word.capitalize():
             return True
-        says_tool = len(marker.word) > 7 and marker.punctuated
+        says_tool = marker.punctuated and len(marker.word) > len("calling")
         if call is None:
             return (says_tool or marker.word.isupper()) and not line.strip()
-        named_like_a_tool = "_" in call.name or call.bracketed or call.result is not None or not call.arguments
-        return says_tool or (named_like_a_tool and self._in_style(marker) and self._is_answered(marker, call.name))
+        results_follow = self._last_plain.get("result", 0) > marker.start
+        if says_tool or (plainly_a_call and results_follow):
+            return True
+        shaped = "_" in call.name or call.bracketed or call.result is not None
+        if self._current == "assistant" and not shaped:
+            return marker.word.isupper() and results_follow
+        # `Action: reboot` is advice, unless the log also has results.
+        return self._in_style(marker) and (results_follow or (shaped and ("_" in call.name or marker.word.isupper())))
 
-    def _is_answered(self, marker: Marker, name: str) -> bool:
-        """`Action: reboot` is advice, unless the log also has results or the name is plainly a tool's."""
-        return "_" in name or marker.word.isupper() or self._last_plain.get("result", 0) > marker.start
+    def _is_bare_call(self, marker: Marker) -> bool:
+        """`[2] name(arguments)`, or the same with an arrow in place of its label. A footnote looks much alike."""
+        call = parse_call(self._first_line(marker))
+        if call is None or not call.bracketed or call.rest.strip():
+            return False
+        has_arrow = call.result is not None or marker.word in ("->", "→", "=>", ">>", ">>>")
+        if marker.label:
+            return has_arrow or self._current != "assistant" or ("_" in call.name and int(marker.label) > self._label)
+        return (
+            has_arrow
+            and "_" in call.name
+            and (self._current != "result" or marker.word == self._spelling.get("call") != "")
+        )
 
     def _answers_a_call(self, marker: Marker) -> bool:
         if marker.part == "result" and marker.certain:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
 from rubricary.model.settings import LogPatterns
@@ -54,7 +55,7 @@ class SavedFile:
 def _with_line_keys(text: str) -> str:
     """Give objects their line as one more key. A brace at either end of a line is never inside a JSON string."""
     lines = text.split("\n")
-    for number, (line, following) in enumerate(zip(lines, lines[1:], strict=False), 1):
+    for number, (line, following) in enumerate(pairwise(lines), 1):
         if line.endswith("{") and following.lstrip().startswith('"'):
             lines[number - 1] = f'{line}"\\u0000":{number},'
     for number, line in enumerate(lines, 1):

@@ -74,15 +74,15 @@ def _read_reply(message: Json, line: int, file: SavedFile, draft: Draft) -> None
     draft.model = as_text(first(message, "model", "modelName")) or draft.model
     output = objects(message.get("output"))
     content = message.get("content")
-    has_calls = any(item.get("type") == "function_call" for item in output)
+    calls = [item for item in output if item.get("type") == "function_call"]
     has_blocks = isinstance(content, str) and 'type="tool_calls"' in content
     sources = objects(first(message, "sources", "citations"))
-    if not has_calls and not has_blocks:
+    if not calls and not has_blocks:
         _read_legacy_calls(sources, line, draft)
-    _read_retrieved(sources, line, draft)
+    _read_retrieved(sources, as_text(calls), line, draft)
     start = len(draft.entries)
     # Releases 0.8 and 0.9 store each call in both places; a plugin may write its own into the content alone.
-    if output and (has_calls or not has_blocks):
+    if output and (calls or not has_blocks):
         items.read_content(output, "assistant", line, file, draft)
     if not any(isinstance(entry, Call) or entry.role == "assistant" for entry in draft.entries[start:]):
         items.read_content(content, "assistant", line, file, draft)
@@ -116,10 +116,12 @@ def _read_legacy_calls(sources: list[Json], line: int, draft: Draft) -> None:
                 draft.finish(place, as_text(document), line)
 
 
-def _read_retrieved(sources: list[Json], line: int, draft: Draft) -> None:
+def _read_retrieved(sources: list[Json], calls: str, line: int, draft: Draft) -> None:
     """Files and pages that were put before the model. It may quote them, though no call of its own returned them."""
     for source in sources:
-        if not _tool_name(source):
+        # A built-in tool's result comes again as a source, named after the tool or what it was asked for.
+        name = as_text(as_object(source.get("source")).get("name"))
+        if not _tool_name(source) and not (name and f'"{name}' in calls):
             pairs = zip_longest(as_list(source.get("document")), as_list(source.get("metadata")))
             parts = (f"{as_text(as_object(about).get('source'))}\n{as_text(text)}".strip() for text, about in pairs)
             draft.say("source", "\n\n".join(parts), line)

@@ -1,0 +1,117 @@
+"""`rubricary trail`: one transcript's calls, answer and untraced values."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from rubricary.cli.shared import format_option, say
+from rubricary.evidence.intents import intents_without_call
+from rubricary.evidence.tracing import trace
+from rubricary.model.diagnostics import Diagnostic, RubricaryError
+from rubricary.model.evidence import TracedValue
+from rubricary.model.settings import Settings
+from rubricary.model.transcript import Call, Transcript
+from rubricary.reading.redaction import redact
+from rubricary.reading.settings import read_settings
+from rubricary.reading.text import MAX_TRANSCRIPT_BYTES, read_text
+from rubricary.reading.transcripts.load import read_transcript
+
+_LINE_WIDTH = 160
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@format_option("text", "json")
+def command(file: Path, output_format: str) -> None:
+    """Show a transcript's calls, answer and untraced values.
+
+    Inside a corpus, corpus.yml and the task's prompt.md apply, as they do on the site.
+    """
+    folder = file.resolve().parent
+    settings = _settings(folder)
+    transcript, problems = read_transcript(read_text(file, str(file), MAX_TRANSCRIPT_BYTES), str(file), settings)
+    _warn(problems)
+    values = trace(transcript, redact(_prompt(folder.parent), settings.redact))
+    if output_format == "json":
+        click.echo(json.dumps(_document(transcript, values), ensure_ascii=False, indent=2))
+    else:
+        click.echo("\n".join(_report(transcript, values)))
+
+
+def _named(folder: Path, *names: str) -> Path | None:
+    """The file with one of these names, in any letter case."""
+    return next((file for file in sorted(folder.glob("*.*")) if file.name.lower() in names), None)
+
+
+def _settings(folder: Path) -> Settings:
+    found = next(
+        filter(None, (_named(above, "corpus.yml", "corpus.yaml") for above in (folder, *folder.parents))), None
+    )
+    if found is None:
+        return Settings()
+    file = read_settings(found.parent, found.name)
+    _warn(file.diagnostics)
+    if not file.safe_to_publish:
+        raise RubricaryError(f"{found} has an error that leaves its redactions in doubt. Correct it first.")
+    return file.settings
+
+
+def _prompt(task_folder: Path) -> str:
+    file = _named(task_folder, "rubric.md") and _named(task_folder, "prompt.md")
+    return read_text(file, str(file)) if file else ""
+
+
+def _warn(problems: Sequence[Diagnostic]) -> None:
+    for problem in problems:
+        say(f"{problem.path}:{problem.line}: {problem.severity} {problem.code} {problem.advice}")
+
+
+def _document(transcript: Transcript, values: Sequence[TracedValue]) -> dict[str, Any]:
+    return {
+        "calls": [
+            {"name": call.name, "arguments": _arguments(call), "result": call.result, "failed": call.failed}
+            for call in transcript.calls
+        ],
+        "calls_known": transcript.calls_known,
+        "final_text": transcript.final_text,
+        "untraced": [{"value": value.value, "kind": value.kind} for value in values if not value.source],
+        "traced": [
+            {"value": value.value, "kind": value.kind, "source": value.source} for value in values if value.source
+        ],
+        "intents": [intent.text for intent in intents_without_call(transcript)],
+    }
+
+
+def _arguments(call: Call) -> object:
+    """An object where they are one, and otherwise the text as the model wrote it."""
+    try:
+        return msgspec.json.decode(call.arguments or "{}", type=dict)
+    except (ValueError, msgspec.ValidationError, RecursionError):
+        return call.arguments
+
+
+def _report(transcript: Transcript, values: Sequence[TracedValue]) -> Iterator[str]:
+    yield transcript.calls_note or f"Calls: {len(transcript.calls) or 'none'}"
+    for call in transcript.calls:
+        yield _one_line(f"{call.number:3}.", f"{call.name} {call.arguments}")
+        outcome = "unfinished" if call.result is None else "failed:" if call.failed else "->"
+        yield _one_line(f"     {outcome}", call.result or "")
+    yield f"\nAnswer:\n{textwrap.indent(transcript.final_text, '  ')}" if transcript.final_text else "\nNo answer."
+    if not transcript.calls_known:
+        return
+    untraced = [value for value in values if not value.source]
+    yield f"\nValues: {len(values) - len(untraced)} traced, {len(untraced)} untraced"
+    for value in sorted(values, key=lambda value: not value.source):
+        yield _one_line(f"  {value.source or 'untraced':9}", f"{value.value} ({value.kind})")
+    for intent in intents_without_call(transcript):
+        yield _one_line("\nIntent without a call:", intent.text)
+
+
+def _one_line(lead: str, text: str) -> str:
+    line = f"{lead} {' '.join(text.split())}".rstrip()
+    return line if len(line) <= _LINE_WIDTH else f"{line[: _LINE_WIDTH - 1]}…"
