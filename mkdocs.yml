@@ -1,0 +1,50 @@
+# The theme is the one that `rubricary build` uses.
+INHERIT: src/rubricary/mkdocs/defaults.yml
+
+site_name: Rubricary
+site_description: Score a corpus of LLM test rubrics and publish it as a versioned site with leaderboards.
+
+nav:
+  - Home: index.md
+  - Leaderboard: leaderboard.md
+  - Tasks: tasks.md
+  - Rounds: rounds.md
+  - Compare: compare.md
+  - Ground truth: ground-truth.md
+  - Problems: problems.md
+  - About: about.md
+  - Manual:
+      - results.md
+      - live-ground-truth.md
+      - recording.md
+      - publishing.md
+      - mkdocs.md
+      - Reference:
+          - reference/data.md
+
+plugins:
+  - search
+  - macros:
+      render_by_default: false
+      on_undefined: strict
+  - rubricary
+
+hooks:
+  - hooks/house_rules.py
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - tables
+  - toc:
+      permalink: true
+
+validation:
+  nav:
+    omitted_files: warn
+  links:
+    anchors: warn
+    unrecognized_links: warn

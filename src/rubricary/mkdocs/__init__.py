@@ -1,0 +1,1 @@
+"""The plugin: the only code that knows MkDocs and Material."""

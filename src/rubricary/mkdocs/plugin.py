@@ -1,0 +1,221 @@
+"""The build, step by step, as MkDocs calls for it."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import jinja2
+from markupsafe import Markup
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort, PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from rubricary import urls
+from rubricary.mkdocs import indexes, sections, shell, versions
+from rubricary.mkdocs.corpus_links import CorpusLinks, finish_nav_links
+from rubricary.mkdocs.macros import Macros
+from rubricary.model.corpus import Corpus
+from rubricary.model.diagnostics import Diagnostic, RubricaryError
+from rubricary.model.history import Release
+from rubricary.results import TaskCache, read_corpus, require_publishable
+from rubricary.site import output, search
+from rubricary.site.context import Output
+from rubricary.site.frame import Frame
+from rubricary.site.kept import KeptPages
+from rubricary.site.templating import ASSETS, compiled_templates
+from rubricary.site.view import View
+from rubricary.site.writer import SiteWriter
+from rubricary.workers import Workers, default_jobs
+
+Check = Callable[[Corpus], Iterable[Diagnostic]]
+
+log = logging.getLogger("mkdocs.plugins.rubricary")
+
+STYLESHEET, SCRIPT = "assets/rubricary/rubricary.css", "assets/rubricary/rubricary.js"
+ICON = "assets/rubricary/icon.svg"
+FIRST, LAST = 100, -100
+
+
+class Options(base.Config):  # type: ignore[no-untyped-call]
+    corpus = config_options.Type(str, default="corpus")
+    refresh = config_options.Type(bool, default=False)
+
+
+class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    """`release` is set by `standalone`; `corpus` is what the last build read."""
+
+    release: Release | None = None
+    corpus: Corpus
+
+    def __init__(self) -> None:
+        self._workers = Workers()
+        self._cache: TaskCache | None = None
+        self._kept: KeptPages | None = None
+        self._refreshed = False
+
+    def add_check(self, check: Check) -> None:
+        """For a hook's `on_config`: the check's findings count like Rubricary's own."""
+        self._checks.append(check)
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        if command == "serve":
+            self._cache, self._kept = TaskCache(), KeptPages()
+
+    @event_priority(FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        shell.require_material(config)
+        shell.keep_fonts_local(config)
+        self._root = Path(config.config_file_path or ".").parent / self.config.corpus
+        self._checks: list[Check] = []
+        # First, so that the site's own styles can override ours.
+        config.extra_css = [STYLESHEET, *(path for path in config.extra_css if path != STYLESHEET)]
+        config.extra_javascript = [*(path for path in config.extra_javascript if path != SCRIPT), SCRIPT]
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        server.watch(str(self._root))
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """MkDocs empties the output folder next, so all that can refuse the input comes here."""
+        site_dir = Path(config.site_dir)
+        try:
+            output.require_replaceable(site_dir, self._root)
+            self.corpus = self._read()
+            findings = self._log_findings()
+            require_publishable(self.corpus)
+        except RubricaryError as error:
+            raise PluginError(str(error)) from error
+        if findings and config.strict:
+            raise Abort(f"Aborted with {findings} warnings in strict mode! The previous site is untouched.")
+        output.mark_started(site_dir)
+        if self._kept:
+            self._kept.set_aside(site_dir)
+
+    @event_priority(FIRST)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        self._links = CorpusLinks(self._root, config)
+        self._links.withhold(files)
+        self._placeholders = sections.add_placeholders(files, config, with_changes=self.release is not None)
+        self._frames: dict[str, Frame] = {}
+        self._writer = self._prepare_writer(config)
+        config.nav = self._links.in_nav_config(config.nav, files, self._writer.site.addresses)
+        for name, kind in ((STYLESHEET, "css"), (SCRIPT, "js")):
+            parts = (file.read_text(encoding="utf-8") for file in sorted(ASSETS.glob(f"*.{kind}")))
+            files.append(File.generated(config, name, content="\n".join(parts)))
+        files.append(File.generated(config, ICON, abs_src_path=str(ASSETS / "icon.svg")))
+        return files
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        finish_nav_links(nav.items)
+        sections.add_to_navigation(nav, self._placeholders, self.corpus.settings.title or "Corpus")
+
+    def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        env.bytecode_cache = env.bytecode_cache or compiled_templates()
+
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._macros = Macros(self._writer, page)
+        if macros_plugin := config.plugins.get("macros"):
+            macros_plugin.env.globals["rubricary"] = self._macros
+
+    @event_priority(LAST)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._links.add_stand_ins(markdown, page, files, self._writer.site.addresses)
+
+    @event_priority(LAST)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return self._macros.fill_in(html)
+
+    @event_priority(LAST)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        section = next((url for url, file in self._placeholders.items() if file is page.file), None)
+        self._shell = None if section is None else (section, shell.Shell(page, context, config))
+
+    @event_priority(LAST)
+    def on_post_page(self, markup: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        if self.release:
+            markup = versions.name_version(markup, self.release, urls.to_root(page.url))
+        if self._shell:
+            section, disguise = self._shell
+            self._frames[section] = disguise.frame(markup)
+        return markup
+
+    @event_priority(FIRST)
+    def on_post_template(self, markup: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        if template_name != "404.html":
+            return markup
+        # It is served at any depth, so its links start at the server's root.
+        view = View(self._writer.site, urls.HOME)
+        view.root = urlsplit(config.site_url or "/").path
+        markup = shell.with_not_found(markup, view.fragment("not_found.html"))
+        return versions.name_version(markup, self.release, view.root) if self.release else markup
+
+    # After the search plugin has written its index, and before the offline plugin copies it.
+    @event_priority(-25)
+    def _write_site(self, *, config: MkDocsConfig) -> None:
+        site_dir = Path(config.site_dir)
+        try:
+            with self._workers:
+                self._writer.write(Output(site_dir, self._frames), self._workers, self._kept)
+        except OSError as error:
+            raise PluginError(f"Cannot write {error.filename}: {error.strerror}.") from error
+        indexes.add_to_search(site_dir, search.entries(self.corpus))
+        indexes.add_to_sitemap(site_dir, config.site_url or "", self._writer.page_urls())
+
+    @event_priority(LAST - 1)
+    def _finish(self, *, config: MkDocsConfig) -> None:
+        output.mark_finished(Path(config.site_dir))
+
+    on_post_build = CombinedEvent(_write_site, _finish)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._workers.close()
+
+    def _read(self) -> Corpus:
+        if self.config.refresh and not self._refreshed:
+            from rubricary.live.refresh import refresh
+
+            # Once only: under `serve`, each refresh would set off another build.
+            self._refreshed = True
+            report = refresh(self._root)
+            for line in (*report.failures, report.summary):
+                log.info(line)
+        self._workers = Workers(default_jobs())
+        return read_corpus(self._root, checks=self._checks, workers=self._workers, cache=self._cache)
+
+    def _log_findings(self) -> int:
+        findings = [found for found in self.corpus.diagnostics if found.severity != "info"]
+        folder = _as_typed(self._root)
+        for found in findings:
+            log.warning("%s%s:%d: %s %s %s", folder, found.path, found.line, found.severity, found.code, found.advice)
+        return len(findings)
+
+    def _prepare_writer(self, config: MkDocsConfig) -> SiteWriter:
+        settings = self.corpus.settings
+        # Material prints the site's name as HTML.
+        config.site_name = config.site_name or Markup.escape(settings.title or "Test corpus")
+        if self.release:
+            site_url = settings.site_url or config.site_url or ""
+            versions.configure(config, self.release, site_url)
+        else:
+            site_url = config.site_url or settings.site_url
+            config.site_url = site_url and site_url.rstrip("/") + "/"
+        about_url = urls.ABOUT if urls.ABOUT in self._placeholders else sections.SECOND_ABOUT
+        title = settings.title or Markup(config.site_name).unescape()
+        return SiteWriter(self.corpus, title=title, url=site_url, about_url=about_url, release=self.release)
+
+
+def _as_typed(folder: Path) -> str:
+    """What goes before a path in the corpus, so that a terminal can open it."""
+    here = Path.cwd()
+    shown = Path(os.path.normpath(folder))
+    return f"{(shown.relative_to(here) if shown.is_relative_to(here) else shown).as_posix()}/".removeprefix("./")

@@ -1,0 +1,1 @@
+"""Everything that a reader sees. Nothing here knows MkDocs: pages are stamped into a `Frame`."""

@@ -1,0 +1,64 @@
+"""Which page shows which file of the corpus."""
+
+import posixpath
+from collections.abc import Iterable
+
+from rubricary import urls
+from rubricary.model.corpus import Corpus
+from rubricary.model.value import Value
+from rubricary.site import attachments
+
+_TASK_FILES = {"rubric.md": "", "prompt.md": "prompt", "probes.yml": "live-checks"}
+_TRANSCRIPTS = ("result.txt", "result.md", "result.json")
+
+
+class Folder(Value, frozen=True, array_like=True):
+    """A task's folder, or with a `round` one of its grades'."""
+
+    task: str
+    round: str = ""
+    has_transcript: bool = False
+
+
+class Addresses(Value, frozen=True):
+    """Both tables go by path in the corpus."""
+
+    folders: dict[str, Folder]
+    files: dict[str, str]
+
+    def of(self, path: str) -> str | None:
+        """The address of a file or folder, or `None` if it is not published."""
+        path = "" if path == "." else path
+        if folder := self.folders.get(path):
+            return urls.grade(folder.task, folder.round) if folder.round else urls.task(folder.task)
+        parent, name = posixpath.split(path)
+        name = name.casefold()
+        if (folder := self.folders.get(parent)) and not folder.round and name in _TASK_FILES:
+            return urls.task(folder.task, _TASK_FILES[name])
+        if folder and folder.round and name == "grade.md":
+            return urls.grade(folder.task, folder.round)
+        if folder and folder.round and name in _TRANSCRIPTS:
+            # A withheld transcript's link leads to its grade, which says so.
+            return (urls.transcript if folder.has_transcript else urls.grade)(folder.task, folder.round)
+        return self.files.get(path)
+
+    def owner(self, path: str) -> Folder | None:
+        """The task or grade whose folder holds this path."""
+        while path not in self.folders and path:
+            path = posixpath.dirname(path)
+        return self.folders.get(path)
+
+
+def addresses(corpus: Corpus, linked_files: Iterable[str], about_url: str) -> Addresses:
+    folders = {}
+    for task in corpus.tasks:
+        folders[task.folder] = Folder(task.id)
+        for grade in task.grades:
+            folders[grade.folder] = Folder(task.id, grade.round, bool(grade.transcript))
+    # A folder of tasks, such as a tier's, leads to the list of tasks.
+    files = {posixpath.dirname(task.folder): urls.TASKS for task in corpus.tasks}
+    files |= {path: attachments.address(path) for path in linked_files}
+    files |= {document.path: urls.linked_file(document.path) + "/" for document in corpus.documents}
+    if corpus.about:
+        files[corpus.about.path] = about_url
+    return Addresses(folders, files)

@@ -1,0 +1,55 @@
+"""What every page of one build shares."""
+
+from pathlib import Path
+
+from rubricary import urls
+from rubricary.model.settings import Round, Settings
+from rubricary.model.value import Value
+from rubricary.site.addresses import Addresses
+from rubricary.site.frame import Frame, Page
+
+
+class Site(Value, frozen=True):
+    """It holds no grade, so it is small enough to hand to each worker, and a regrade leaves it as it was.
+
+    `url` is where the site will be served, without its version; it may be empty.
+    """
+
+    root: Path
+    title: str
+    settings: Settings
+    rounds: tuple[Round, ...]
+    addresses: Addresses
+    about_url: str = urls.ABOUT
+    url: str = ""
+    version: str = ""
+
+    def public(self, url: str) -> str:
+        """The address to give to others, pinned to the version. It is relative if the site's own is unknown."""
+        return urls.published(self.url, self.version, url)
+
+    def round(self, name: str) -> Round:
+        return next(round_ for round_ in self.rounds if round_.name == name)
+
+
+class Output(Value, frozen=True):
+    """Where pages go, and the frame of each section, by that section's address."""
+
+    folder: Path
+    frames: dict[str, Frame]
+
+    def write_page(self, section: str, page: Page) -> None:
+        self.write(page.url, self.frames[section].around(page))
+
+    def write(self, url: str, content: str | bytes) -> None:
+        file = self.folder / urls.file_of(url)
+        data = content if isinstance(content, bytes) else content.encode("utf-8", "replace")
+        try:
+            file.write_bytes(data)
+        except FileNotFoundError:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
+
+    def write_source(self, url: str, text: str) -> None:
+        """Servers seldom name a text file's encoding, so one that needs it says so itself."""
+        self.write(url, text if text.isascii() else "\ufeff" + text)

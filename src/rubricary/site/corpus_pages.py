@@ -1,0 +1,135 @@
+"""The pages and files about the corpus as a whole."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rubricary import export, urls
+from rubricary.evidence.expected import expected_names
+from rubricary.live.timeline import freshness
+from rubricary.model.codes import CODES
+from rubricary.model.corpus import Document
+from rubricary.model.diagnostics import Diagnostic
+from rubricary.model.history import Release
+from rubricary.reading.inline import plain
+from rubricary.site.badges import badge
+from rubricary.site.context import Output, Site
+from rubricary.site.frame import Page
+from rubricary.site.overview import Overview, build_day
+from rubricary.site.view import View
+from rubricary.standings import significance
+from rubricary.standings.breakdowns import breakdowns
+from rubricary.standings.facts import domain
+from rubricary.standings.figures import count, percent
+from rubricary.standings.values import Breakdowns, Comparison, Standing
+from rubricary.standings.weak_spots import weak_spots
+
+_SEVERITIES = ("error", "warning", "info")
+_FRESHNESS = ("drifted", "unreachable", "stale", "never_checked", "matching", "verified")
+_FIRST_HEADING = re.compile(r"\A\s*# +(.+)\n?")
+
+
+class CorpusPages:
+    def __init__(self, site: Site, overview: Overview, release: Release | None) -> None:
+        self._site, self._overview, self._release = site, overview, release
+        self._corpus, self._board = overview.corpus, overview.board
+
+    def write(self, output: Output) -> None:
+        for section, page in self._pages(with_home=urls.HOME in output.frames):
+            output.write_page(section, page)
+        for standing in self._board.standings:
+            output.write(urls.round_badge(standing.round), badge(standing.round, self._mean(standing), standing.mean))
+        document = export.document(self._corpus, self._board)
+        output.write(urls.RESULTS_JSON, export.to_json(document))
+        output.write(urls.RESULTS_CSV, export.to_csv(document))
+        output.write(urls.RESULTS_SCHEMA, export.schema())
+
+    def _pages(self, *, with_home: bool) -> Iterator[tuple[str, Page]]:
+        """Each page, after the address of the section that it belongs to."""
+        corpus, about = self._corpus, self._site.about_url
+        groups = breakdowns(corpus, self._board)
+        if with_home:
+            yield urls.HOME, self._render(urls.HOME, "home.html", "Results")
+        yield urls.LEADERBOARD, self._leaderboard(groups)
+        yield urls.TASKS, self._tasks()
+        yield urls.ROUNDS, self._render(urls.ROUNDS, "rounds.html", "Rounds")
+        for standing in self._board.standings:
+            yield urls.ROUNDS, self._round(standing, groups)
+        comparisons = [self._overview.compare(*pair) for pair in self._overview.pairs]
+        yield urls.COMPARISONS, self._render(urls.COMPARISONS, "comparisons.html", "Compare", comparisons=comparisons)
+        for comparison in comparisons:
+            yield urls.COMPARISONS, self._comparison(comparison)
+        yield urls.GROUND_TRUTH, self._ground_truth()
+        yield urls.PROBLEMS, self._problems()
+        yield about, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
+        for document in corpus.documents:
+            url = self._site.addresses.files[document.path]
+            if url != about:
+                yield about, self._document(url, "document.html", document, document.path)
+        if self._release:
+            title = f"What changed in {self._release.version}"
+            yield urls.CHANGES, self._render(urls.CHANGES, "changes.html", title, release=self._release)
+
+    def _render(self, url: str, name: str, title: str, description: str = "", **values: Any) -> Page:
+        values |= {"overview": self._overview, "corpus": self._corpus, "board": self._board}
+        return View(self._site, url).render(name, title, description=description, **values)
+
+    def _mean(self, standing: Standing) -> str:
+        if standing.mean is None:
+            return "ungraded"
+        return percent(standing.mean, self._board.digits) + ("" if standing.rank else " (provisional)")
+
+    def _leaderboard(self, groups: Breakdowns) -> Page:
+        leaders = ", ".join(f"{standing.round} {self._mean(standing)}" for standing in self._board.ranked[:5])
+        return self._render(
+            urls.LEADERBOARD,
+            "leaderboard.html",
+            "Leaderboard",
+            leaders and f"On {count(len(self._board.common), 'task')}: {leaders}.",
+            in_order=[self._board.standing(round_.name) for round_ in self._corpus.rounds],
+            groups=groups,
+            weak=weak_spots(self._corpus),
+        )
+
+    def _tasks(self) -> Page:
+        rows = [(task, domain(task), expected_names(task.rubric)) for task in self._corpus.tasks]
+        choices = {
+            "tier": list(dict.fromkeys(task.tier for task, _, _ in rows if task.tier)),
+            "domain": sorted({name for _, name, _ in rows if name}, key=lambda name: (name.casefold(), name)),
+            "tool": sorted({name for _, _, names in rows for name in names}),
+        }
+        return self._render(urls.TASKS, "tasks.html", "Tasks", rows=rows, choices=choices)
+
+    def _round(self, standing: Standing, groups: Breakdowns) -> Page:
+        return self._render(
+            urls.round_page(standing.round),
+            "round.html",
+            f"Round {standing.round}",
+            f"Round {standing.round} of {self._site.title}: {self._mean(standing)}.",
+            standing=standing,
+            details=self._site.round(standing.round),
+            groups=groups,
+            weak=weak_spots(self._corpus, standing.round),
+        )
+
+    def _comparison(self, comparison: Comparison) -> Page:
+        url, title = urls.comparison(comparison.before, comparison.after), f"{comparison.before} → {comparison.after}"
+        return self._render(url, "comparison.html", title, comparison.verdict, c=comparison, draws=significance.DRAWS)
+
+    def _ground_truth(self) -> Page:
+        today = build_day()
+        rows = [(task, freshness(task, self._corpus.settings, today)) for task in self._corpus.tasks]
+        rows.sort(key=lambda row: _FRESHNESS.index(row[1].state))
+        return self._render(urls.GROUND_TRUTH, "ground_truth.html", "Ground truth", rows=rows, today=today)
+
+    def _problems(self) -> Page:
+        kinds: dict[tuple[str, str], list[Diagnostic]] = {}
+        for found in sorted(self._corpus.diagnostics, key=lambda found: _SEVERITIES.index(found.severity)):
+            kinds.setdefault((found.severity, found.code), []).append(found)
+        return self._render(urls.PROBLEMS, "problems.html", "Problems", kinds=kinds, codes=CODES)
+
+    def _document(self, url: str, name: str, document: Document, untitled: str) -> Page:
+        """The document's first heading becomes the page's."""
+        heading = _FIRST_HEADING.match(document.text)
+        text = document.text[heading.end() :] if heading else document.text
+        return self._render(url, name, plain(heading[1]) if heading else untitled, path=document.path, text=text)

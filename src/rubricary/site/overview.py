@@ -1,0 +1,73 @@
+"""The figures that pages about the whole corpus share. Each is worked out once, when it is first shown."""
+
+import os
+from collections import Counter
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+from rubricary.model.corpus import Corpus, Task
+from rubricary.standings.comparison import compare, published_pairs
+from rubricary.standings.leaderboard import leaderboard
+from rubricary.standings.table import ScoreTable, score_table
+from rubricary.standings.values import Comparison, Leaderboard
+
+
+class Overview:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    @cached_property
+    def board(self) -> Leaderboard:
+        return leaderboard(self.corpus)
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        return {task.id: task for task in self.corpus.tasks}
+
+    @cached_property
+    def statuses(self) -> Counter[str]:
+        return Counter(grade.score.status for task in self.corpus.tasks for grade in task.grades)
+
+    @property
+    def scored(self) -> int:
+        return self.statuses["graded"] + self.statuses["auto_fail"]
+
+    @cached_property
+    def severities(self) -> Counter[str]:
+        return Counter(found.severity for found in self.corpus.diagnostics)
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        return published_pairs(self.corpus)
+
+    @cached_property
+    def latest(self) -> Comparison | None:
+        """The last round that has a score, against the one before it."""
+        scored = [round_.name for round_ in self.corpus.rounds if self.board.standing(round_.name).scored]
+        pairs = [pair for pair in self.pairs if scored[-1:] == [pair[1]] and pair[0] in scored[:-1]]
+        return self.compare(*max(pairs, key=lambda pair: scored.index(pair[0]))) if pairs else None
+
+    def compare(self, before: str, after: str) -> Comparison:
+        return compare(self.corpus, before, after, self._table)
+
+    def most_telling(self, most: int) -> list[Task]:
+        """The tasks on which the rounds differ most, in the corpus's order."""
+        if len(self.corpus.tasks) <= most:
+            return list(self.corpus.tasks)
+        chosen = {task.id for task in sorted(self.corpus.tasks, key=_spread, reverse=True)[:most]}
+        return [task for task in self.corpus.tasks if task.id in chosen]
+
+    @cached_property
+    def _table(self) -> ScoreTable:
+        return score_table(self.corpus)
+
+
+def build_day() -> date:
+    """Today, unless SOURCE_DATE_EPOCH asks for a reproducible build."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return (datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)).date()
+
+
+def _spread(task: Task) -> float:
+    scores = [grade.score.value for grade in task.grades if grade.score.value is not None]
+    return float((max(scores) - min(scores)) / task.rubric.max) if scores else 0

@@ -1,0 +1,178 @@
+"""Everything under one task's address: its rubric, grades, transcripts, sources and badges."""
+
+import posixpath
+from html import escape
+from typing import Any
+
+from rubricary import export, urls
+from rubricary.evidence.citations import Citations
+from rubricary.evidence.panel import panel
+from rubricary.live.timeline import as_graded
+from rubricary.model.corpus import Grade, Task
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError
+from rubricary.model.transcript import Transcript
+from rubricary.model.value import Value
+from rubricary.model.worksheet import Mark
+from rubricary.reading.inline import plain
+from rubricary.reading.redaction import redact
+from rubricary.reading.text import read_document
+from rubricary.reading.transcripts.load import load_transcript
+from rubricary.review.citation import snippet
+from rubricary.site import marksheet
+from rubricary.site.badges import badge
+from rubricary.site.context import Output, Site
+from rubricary.site.templating import template
+from rubricary.site.transcript_page import transcript_page
+from rubricary.site.view import Annotate, View
+from rubricary.standings.comparison import task_change
+from rubricary.standings.figures import score_text
+from rubricary.writing.worksheet import blank_worksheet
+
+# With more rounds than twice this, a grade page offers only those around its own.
+NEARBY_ROUNDS = 10
+
+
+class TaskJob(Value, frozen=True):
+    """All that a task's pages depend on, but the site and the task's own files.
+
+    `neighbours` is the ids of the previous and next task that have each round; under no name, of any task.
+    `findings` go by round likewise.
+    """
+
+    task: Task
+    neighbours: dict[str, tuple[str, str]]
+    findings: dict[str, list[Diagnostic]]
+
+    @property
+    def files(self) -> list[str]:
+        task = self.task
+        sheets = [grade.worksheet.path for grade in task.grades if grade.worksheet]
+        return [*_task_files(task), *sheets, *(grade.transcript for grade in task.grades if grade.transcript)]
+
+
+def write_task(site: Site, output: Output, job: TaskJob) -> None:
+    pages = _TaskPages(site, output, job)
+    pages.write_rubric()
+    for index in range(len(job.task.grades)):
+        pages.write_grade(index)
+
+
+def _task_files(task: Task) -> list[str]:
+    return [path for path in (task.rubric.path, task.prompt_path, *(probe.path for probe in task.probes[:1])) if path]
+
+
+class _TaskPages:
+    def __init__(self, site: Site, output: Output, job: TaskJob) -> None:
+        self._site, self._output, self._job, self._task = site, output, job, job.task
+        rubric = job.task.rubric
+        self._title = plain(rubric.title)
+        self._anchors = [rule.key for rule in rubric.criteria] + [rule.key for rule in rubric.deductions]
+        self._blocks = marksheet.blocks(rubric)
+        self._record = export.task_record(job.task)
+        # Grade pages are all equally deep, so what they have in common is rendered once.
+        view = View(site, urls.grade(job.task.id, "any"))
+        parts: Any = template("parts.html").module
+        self._in_every_grade = {
+            "heading": view.inline(rubric.title, rubric.path),
+            "criteria": [view.inline(criterion.text, rubric.path) for criterion in rubric.criteria],
+            "deductions": [view.inline(rule.text, rubric.path) for rule in rubric.deductions],
+            "notice": parts.notice(view),
+            "unmarked": Mark(),
+        }
+        self._tabs = [parts.round_tab(job.task, grade, view.root) for grade in job.task.grades]
+
+    def write_rubric(self) -> None:
+        task = self._task
+        view = View(self._site, urls.task(task.id), self._anchors)
+        scores = ", ".join(f"{grade.round} {self._score(grade)}" for grade in task.grades[-NEARBY_ROUNDS:])
+        before, after = self._job.neighbours[""]
+        page = view.render(
+            "task.html",
+            f"{task.id} — {self._title}" if self._title else task.id,
+            description=f"The rubric of {task.id}." + (f" Scores: {scores}." if scores else ""),
+            before=before and urls.task(before),
+            after=after and urls.task(after),
+            neighbours=(before, after),
+            task=task,
+            blocks=self._blocks,
+            findings=self._job.findings.get("", ()),
+            blank=blank_worksheet(task) if task.rubric.readable else "",
+            sources=[source for path in _task_files(task) if (source := self._write_source(view.url, path))],
+        )
+        self._output.write_page(urls.TASKS, page)
+
+    def write_grade(self, index: int) -> None:
+        site, task, grade = self._site, self._task, self._task.grades[index]
+        view = View(site, urls.grade(task.id, grade.round), self._anchors)
+        sheet, score = grade.worksheet, self._score(grade)
+        transcript = self._write_transcript(grade)
+        earlier = next((other for other in reversed(task.grades[:index]) if other.score.value is not None), None)
+        before, after = self._job.neighbours[grade.round]
+        page = view.render(
+            "grade.html",
+            f"{task.id} · {grade.round}: {score}",
+            description=f"{self._title or task.id}: round {grade.round} of {site.title}. Score: {score}.",
+            before=before and urls.grade(before, grade.round),
+            after=after and urls.grade(after, grade.round),
+            neighbours=(before, after),
+            task=task,
+            grade=grade,
+            index=index,
+            tabs=self._tabs,
+            nearby=range(len(task.grades))[max(index - NEARBY_ROUNDS, 0) : index + NEARBY_ROUNDS + 1],
+            blocks=self._blocks,
+            change=task_change(task, earlier, grade) if earlier else None,
+            panel=panel(task.rubric, sheet, transcript, task.prompt) if transcript else None,
+            annotate=_citation_links(Citations(transcript, site.settings)) if transcript else None,
+            as_graded=as_graded(task, sheet.date) if sheet and task.probes else (),
+            findings=self._job.findings.get(grade.round, ()),
+            snippet=snippet(self._record, export.grade_record(task, grade), site.public(view.url)),
+            digest=marksheet.digest(task.rubric, grade) if site.version else "",
+            source=self._write_source(view.url, sheet.path) if sheet else None,
+            **self._in_every_grade,
+        )
+        self._output.write_page(urls.TASKS, page)
+        label = f"{task.id} · {grade.round}"
+        self._output.write(urls.grade_badge(task.id, grade.round), badge(label, score, task.share(grade)))
+
+    def _score(self, grade: Grade) -> str:
+        return score_text(grade.score.status, grade.score.value, self._task.rubric.max)
+
+    def _write_transcript(self, grade: Grade) -> Transcript | None:
+        if not grade.transcript:
+            return None
+        site = self._site
+        transcript, problems = load_transcript(site.root / grade.transcript, grade.transcript, site.settings)
+        url = urls.transcript(self._task.id, grade.round)
+        source = urls.source(url, posixpath.basename(grade.transcript))
+        page = transcript_page(
+            View(site, url, [call.anchor for call in transcript.calls]), self._task, grade, transcript, problems, source
+        )
+        self._output.write_page(urls.TASKS, page)
+        self._output.write_source(source, transcript.text)
+        return transcript
+
+    def _write_source(self, page_url: str, path: str) -> tuple[str, str] | None:
+        """Publish a file as text, if it can be read. Returns its path and its address."""
+        try:
+            text = read_document(self._site.root / path, path)
+        except UnreadableFileError:
+            return None
+        url = urls.source(page_url, posixpath.basename(path))
+        self._output.write_source(url, redact(text, self._site.settings.redact))
+        return path, url
+
+
+def _citation_links(citations: Citations) -> Annotate:
+    """Turns "call 3" into a link from a grade's page to its transcript."""
+
+    def annotate(text: str) -> str:
+        pieces, done = [], 0
+        for found in citations.find(text):
+            if found.anchor:
+                cited = escape(text[found.start : found.end])
+                pieces += [escape(text[done : found.start]), f'<a href="transcript/#{found.anchor}">{cited}</a>']
+                done = found.end
+        return "".join(pieces) + escape(text[done:])
+
+    return annotate

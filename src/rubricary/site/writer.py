@@ -1,0 +1,110 @@
+"""Writing a corpus's whole site: the tasks on every core, and meanwhile the rest."""
+
+import pickle
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from pathlib import Path
+
+from rubricary import urls
+from rubricary.model.corpus import Corpus
+from rubricary.model.diagnostics import Diagnostic
+from rubricary.model.history import Release
+from rubricary.progress import with_progress
+from rubricary.site import attachments
+from rubricary.site.addresses import Addresses, addresses
+from rubricary.site.context import Output, Site
+from rubricary.site.corpus_pages import CorpusPages
+from rubricary.site.kept import KeptPages
+from rubricary.site.overview import Overview
+from rubricary.site.redirects import write_redirects
+from rubricary.site.task_pages import TaskJob, write_task
+from rubricary.workers import Workers
+
+
+class SiteWriter:
+    """`url` is the site's public address without its version, if that is known."""
+
+    def __init__(self, corpus: Corpus, *, title: str, url: str, about_url: str, release: Release | None) -> None:
+        self.corpus, self.overview, self._release = corpus, Overview(corpus), release
+        linked = {*corpus.attachments, *(path for task in corpus.tasks for path in task.attachments)}
+        # Each is read here and again when it is written, so that they are never all in memory.
+        self._linked = sorted(path for path in linked if self._linked_content(path) is not None)
+        self.site = Site(
+            root=corpus.root,
+            title=title,
+            settings=corpus.settings,
+            rounds=corpus.rounds,
+            addresses=addresses(corpus, self._linked, about_url),
+            about_url=about_url,
+            url=url,
+            version=release.version if release else "",
+        )
+
+    def write(self, output: Output, workers: Workers, kept: KeptPages | None = None) -> None:
+        jobs = _jobs(self.corpus, self.site.addresses)
+        if kept:
+            jobs = kept.restore(self.site, output, jobs)
+        with ThreadPoolExecutor(1) as meanwhile:
+            rest = meanwhile.submit(lambda: CorpusPages(self.site, self.overview, self._release).write(output))
+            self._write_tasks(jobs, output, workers)
+            rest.result()
+        write_redirects(self.corpus, output)
+        for path in self._linked:
+            output.write(attachments.address(path), self._linked_content(path) or b"")
+        if kept:
+            kept.confirm()
+
+    def page_urls(self) -> Iterator[str]:
+        """Every page below the sections' own, for the sitemap."""
+        for task in self.corpus.tasks:
+            yield urls.task(task.id)
+            for grade in task.grades:
+                yield urls.grade(task.id, grade.round)
+                if grade.transcript:
+                    yield urls.transcript(task.id, grade.round)
+        yield from (urls.round_page(round_.name) for round_ in self.corpus.rounds)
+        yield from (urls.comparison(*pair) for pair in self.overview.pairs)
+        yield from (self.site.addresses.files[document.path] for document in self.corpus.documents)
+
+    def _linked_content(self, path: str) -> bytes | None:
+        return attachments.content(self.corpus.root, path, self.corpus.settings.redact)
+
+    def _write_tasks(self, jobs: Sequence[TaskJob], output: Output, workers: Workers) -> None:
+        # Through a file, each worker gets what the tasks share once, rather than with every batch.
+        shared = Path(tempfile.mkdtemp(prefix="rubricary-")) / "shared"
+        try:
+            shared.write_bytes(pickle.dumps((self.site, output)))
+            for _ in with_progress(workers.map(partial(_write_task, shared), jobs), len(jobs), "Writing pages"):
+                pass
+        finally:
+            shutil.rmtree(shared.parent)
+
+
+def _write_task(shared: Path, job: TaskJob) -> None:
+    write_task(*_load(shared), job)
+
+
+@lru_cache(maxsize=1)
+def _load(shared: Path) -> tuple[Site, Output]:
+    site, output = pickle.loads(shared.read_bytes())
+    return site, output
+
+
+def _jobs(corpus: Corpus, places: Addresses) -> list[TaskJob]:
+    findings: dict[str, dict[str, list[Diagnostic]]] = {task.id: {} for task in corpus.tasks}
+    for found in corpus.diagnostics:
+        if owner := places.owner(found.path):
+            findings[owner.task].setdefault(owner.round, []).append(found)
+
+    ids_by_round: dict[str, list[str]] = {}
+    for task in corpus.tasks:
+        for name in ("", *(grade.round for grade in task.grades)):
+            ids_by_round.setdefault(name, []).append(task.id)
+    neighbours: dict[str, dict[str, tuple[str, str]]] = {task.id: {} for task in corpus.tasks}
+    for name, ids in ids_by_round.items():
+        for before, task_id, after in zip(["", *ids], ids, [*ids[1:], ""], strict=False):
+            neighbours[task_id][name] = (before, after)
+    return [TaskJob(task, neighbours[task.id], findings[task.id]) for task in corpus.tasks]
