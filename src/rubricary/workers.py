@@ -26,7 +26,7 @@ def default_jobs() -> int:
 
 
 class Workers:
-    """An ordered `map` over a pool that starts on first need. Share one between stages: it starts while we are small."""
+    """An ordered `map` over a pool that starts on first need. Share one between stages, to fork while small."""
 
     def __init__(self, jobs: int = 1) -> None:
         self._jobs = jobs

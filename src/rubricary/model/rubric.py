@@ -13,12 +13,16 @@ class Fact(Value, frozen=True):
 
 
 class Criterion(Value, frozen=True):
+    """`label` is its number or code in the rubric, if any. `source` is its line with the points, as graders copy it."""
+
     key: str
     category: str
     text: str
     points: Decimal
     line: int
     guidance: str = ""
+    label: str = ""
+    source: str = ""
 
 
 class Category(Value, frozen=True):
@@ -42,6 +46,8 @@ class Deduction(Value, frozen=True):
     limit: Decimal | None = None
     set_wide: bool = False
     guidance: str = ""
+    label: str = ""
+    source: str = ""
 
 
 class GraderNote(Value, frozen=True):
@@ -66,7 +72,7 @@ class ListedRound(Value, frozen=True):
 
 
 class Rubric(Value, frozen=True):
-    """`ground_truth` leaves out `notes`; `sections` is all the other prose. No score comes from an unreadable rubric."""
+    """`ground_truth` leaves out `notes`; `sections` is all the other prose. An unreadable rubric gives no score."""
 
     path: str
     title: str

@@ -6,7 +6,7 @@ from rubricary.model.value import Value
 
 
 class Mark(Value, frozen=True):
-    """One criterion's award, `None` until it is marked. `evidence` is Markdown; `line` is 0 if there is no such line."""
+    """One criterion's award, `None` until it is marked. `evidence` is Markdown; `line` is 0 if it has no line."""
 
     award: Decimal | None = None
     line: int = 0

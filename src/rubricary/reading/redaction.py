@@ -1,6 +1,8 @@
 """Hiding what corpus.yml says must not be published."""
 
 import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import TypeVar, cast
 
 import msgspec
@@ -10,12 +12,17 @@ from rubricary.model.settings import Redact
 Anything = TypeVar("Anything")
 
 MASK = "█████"
+_FLAGS = re.IGNORECASE | re.MULTILINE
+
+
+def matches(text: str, rules: Redact) -> Iterator[re.Match[str]]:
+    return (found for pattern in rules.patterns for found in re.finditer(pattern, text, _FLAGS) if found[0])
 
 
 def redact(text: str, rules: Redact) -> str:
     """Mask every match, in any letter case. Line numbers stay as they were."""
     for pattern in rules.patterns:
-        text = re.sub(pattern, _mask, text, flags=re.IGNORECASE | re.MULTILINE)
+        text = re.sub(pattern, _mask, text, flags=_FLAGS)
     return text
 
 
@@ -38,3 +45,16 @@ def _redact_within(value: object, rules: Redact) -> object:
 
 def _mask(match: re.Match[str]) -> str:
     return MASK + "\n" * match[0].count("\n") if match[0] else ""
+
+
+def withholds_task(rules: Redact, task: str) -> bool:
+    return _is_listed(task, rules.tasks)
+
+
+def withholds_transcript(rules: Redact, task: str, round_name: str) -> bool:
+    """A bare id stands for all of that task's rounds."""
+    return _is_listed(f"{task}/{round_name}", rules.transcripts) or _is_listed(task, rules.transcripts)
+
+
+def _is_listed(name: str, globs: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name.casefold(), glob.casefold().strip("/")) for glob in globs)

@@ -1,0 +1,1 @@
+"""Rules that no single reader can judge."""

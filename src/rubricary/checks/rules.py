@@ -1,0 +1,53 @@
+"""Rules across files. A new rule is a small generator, and a line in `CHECKS`."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from rubricary.model.corpus import Corpus
+from rubricary.model.diagnostics import Diagnostic, finding
+
+Check = Callable[[Corpus], Iterable[Diagnostic]]
+
+
+def absent_rounds(corpus: Corpus) -> Iterator[Diagnostic]:
+    for task in corpus.tasks:
+        present = {grade.round.casefold() for grade in task.grades}
+        for listed in task.rubric.rounds:
+            if listed.name.casefold() not in present:
+                message = f"The rubric lists the round {listed.name}, but it has no worksheet or transcript here."
+                yield finding("absent-round", task.rubric.path, listed.line, message)
+
+
+def missing_transcripts(corpus: Corpus) -> Iterator[Diagnostic]:
+    for task in corpus.tasks:
+        for grade in task.grades:
+            is_started = grade.worksheet and (grade.score.status != "ungraded" or any(mark.award is not None for mark in grade.worksheet.marks))
+            if grade.worksheet and is_started and not grade.transcript and not grade.transcript_withheld:
+                yield finding("missing-transcript", grade.worksheet.path, 1, "No transcript stands beside this worksheet.")
+
+
+def unmarked_grades(corpus: Corpus) -> Iterator[Diagnostic]:
+    for task in corpus.tasks:
+        for grade in task.grades:
+            sheet = grade.worksheet
+            if grade.score.status == "ungraded" and sheet:
+                open_lines = [mark.line for mark in sheet.marks if mark.award is None]
+                message = f"Not yet marked: {len(open_lines)} of {len(sheet.marks)} criteria."
+                yield finding("unmarked", sheet.path, next(filter(None, open_lines), 1), message)
+            elif grade.score.status == "ungraded" and grade.transcript:
+                fix = f"Run `rubricary new-round` to write a blank one for {grade.round}."
+                yield finding("unmarked", grade.transcript, 1, "This transcript has no worksheet yet.", fix)
+
+
+def rounds_alike(corpus: Corpus) -> Iterator[Diagnostic]:
+    first_spelling: dict[str, str] = {}
+    reported = set()
+    for task in corpus.tasks:
+        for grade in task.grades:
+            other = first_spelling.setdefault(grade.round.casefold(), grade.round)
+            if other != grade.round and grade.round not in reported:
+                reported.add(grade.round)
+                path = grade.worksheet.path if grade.worksheet else grade.transcript or grade.folder
+                yield finding("duplicate-id", path, 1, f"The rounds {other} and {grade.round} differ only in letter case.")
+
+
+CHECKS: tuple[Check, ...] = (absent_rounds, missing_transcripts, unmarked_grades, rounds_alike)

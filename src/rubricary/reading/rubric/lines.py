@@ -1,0 +1,154 @@
+"""The scoring section as a tree of lines with points, whether it was written as headings, lists or tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rubricary.reading.inline import plain, simplify
+from rubricary.reading.numbers import NUMBER, to_decimal
+from rubricary.reading.outline import Block
+from rubricary.reading.rubric.points import Points, points_in, split_label, without_box
+
+_POINTS_COLUMN = re.compile(r"\b(?:points?|pts?|max(?:imum)?|marks?|weight|value|worth|out of|possible|available)\b")
+_CATEGORY_COLUMN = re.compile(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect")
+_TEXT_COLUMN = re.compile(r"criteri|item|check|requirement|description|what|behaviou?r|element|expect")
+_LABEL_CELL = re.compile(r"#?[a-z]{0,3}[-.]?\d{1,2}(?:\.\d{1,2})?[a-z]?\.?|[a-z]\.?")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """`style` tells lines of one level from those of another where the indentation does not."""
+
+    block: Block
+    text: str
+    readings: tuple[Points, ...]
+    style: str
+    label: str = ""
+    guidance: str = ""
+    children: "list[Line]" = field(default_factory=list)
+
+    @property
+    def points(self) -> Points | None:
+        return self.readings[0] if self.readings else None
+
+    @property
+    def name(self) -> str:
+        return self.readings[0].text if self.readings else self.text
+
+    @property
+    def is_pointed(self) -> bool:
+        return bool(self.readings) or any(child.is_pointed for child in self.children)
+
+
+def lines_of(blocks: list[Block]) -> list[Line]:
+    lines: list[Line] = []
+    for group in tables_and_others(blocks):
+        if group[0].kind == "row":
+            lines += _table_lines(group)
+        elif group[0].kind in ("item", "text"):
+            lines.append(line_of(group[0]))
+    return lines
+
+
+def line_of(block: Block) -> Line:
+    run_on = block.run_on()
+    # Under a plain line, indented lines with points of their own are its criteria.
+    if block.kind != "item" and any(points_in(child.text) for child in run_on):
+        run_on = []
+    first = without_box(block.text)
+    text = " ".join((first, *(child.text for child in run_on))).replace("\n", " ")
+    label, rest = split_label(text)
+    if block.kind == "heading" and (numbered := re.match(r"(\d{1,2}|[A-Z])[.)] +", text)):
+        label, rest = numbered[1].lower(), text[numbered.end() :]
+    readings = points_in(rest)
+    if label and label[0].isdigit() and "." in label and all(points.each for points in readings):
+        label, rest, readings = "", text, points_in(text)
+    guidance = ""
+    # Points at the end of the first line: what follows is guidance.
+    if run_on and (own := points_in(split_label(first)[1])) and own[0].certain and not first.lstrip("*")[:1] in "([":
+        rest, readings, guidance = split_label(first)[1], own, " ".join(child.text for child in run_on)
+    shape = re.sub(r"\d+", "1", re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", block.ordinal or label)))
+    style = f"{block.kind} {shape} {'bold' if first.startswith('**') else ''} {'caps' if rest[:8].isupper() else ''}"
+    return Line(block, rest, readings, style, label or block.ordinal.lower(), guidance, lines_of(block.children[len(run_on) :]))
+
+
+def tables_and_others(blocks: list[Block]) -> Iterator[list[Block]]:
+    """The rows of each table together, and each other block alone."""
+    group: list[Block] = []
+    for block in blocks:
+        if group and not (block.kind == group[0].kind == "row" and not block.is_header and not block.after_gap):
+            yield group
+            group = []
+        group.append(block)
+    if group:
+        yield group
+
+
+def _table_lines(table: list[Block]) -> list[Line]:
+    rows = [row for row in table if not row.is_header]
+    width = max(len(row.cells) for row in table)
+    names = [simplify(name) for name in _padded(table[0].cells if table[0].is_header else (), width)]
+    columns = list(zip(*(_padded(row.cells, width) for row in rows), strict=True))
+    label = 0 if width > 2 and columns and _holds_labels(names[0], columns[0]) else None
+    numeric = [i for i, cells in enumerate(columns) if i != label and sum(map(_is_points, cells)) * 2 > len([c for c in cells if c])]
+    points = next((i for i in numeric if _POINTS_COLUMN.search(names[i])), numeric[-1] if numeric else None)
+    if points is None or (names[points] and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]):
+        return [line for row in rows if (line := _loose_row(row)).points and line.points.certain]
+    texts = [i for i in range(width) if i not in (label, *numeric) and any(columns[i])]
+    if not texts:
+        return []
+    category = next((i for i in texts if _CATEGORY_COLUMN.match(names[i])), None)
+    if category is None and len(texts) > 1 and not names[texts[0]] and len(set(columns[texts[0]])) < len(rows):
+        category = texts[0]
+    rest = [i for i in texts if i != category]
+    text = next((i for i in rest if _TEXT_COLUMN.search(names[i])), rest[0] if rest else texts[0])
+    others = [i for i in rest if i != text]
+    return _grouped(rows, width, label, None if category == text else category, text, points, others)
+
+
+def _grouped(
+    rows: list[Block], width: int, label: int | None, category: int | None, text: int, points: int, others: list[int]
+) -> list[Line]:
+    lines: list[Line] = []
+    for row in rows:
+        cells = _padded(row.cells, width)
+        name = cells[text] or next((cell for cell in cells if cell and not _is_points(cell)), "")
+        readings = _cell_points(cells[points], name) or tuple(p for p in points_in(name) if p.certain)
+        code = simplify(cells[label]).strip("#.") if label is not None else ""
+        style = f"row {'bold' if name.startswith('**') else ''} {re.sub(r'[0-9]+', '1', re.sub('[a-z]', 'a', code))}"
+        line = Line(row, name, readings, style, code, " ".join(cells[i] for i in others if cells[i]))
+        if category is None or not cells[text]:
+            lines.append(line)
+            continue
+        if cells[category]:
+            parent = line_of(Block("heading", row.line, row.line, cells[category]))
+            if not lines or simplify(parent.name) != simplify(lines[-1].name):
+                lines.append(parent)
+        (lines[-1].children if lines else lines).append(line)
+    return lines
+
+
+def _loose_row(row: Block) -> Line:
+    text = " ".join(cell for cell in row.cells if cell)
+    return Line(row, text, points_in(text), "row")
+
+
+def _cell_points(cell: str, text: str) -> tuple[Points, ...]:
+    numbers = re.findall(NUMBER, simplify(cell)) if _is_points(cell) else []
+    return (Points(max(map(to_decimal, numbers)), text, True),) if numbers else ()
+
+
+def _is_points(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+(\[_/ ?]*(?:max )?[\d.,½¼¾][-\d.,½¼¾/ ]*(?:points?|pts?|marks?)?\.?[)\]]?", simplify(cell)))
+
+
+def _holds_labels(name: str, cells: tuple[str, ...]) -> bool:
+    if _POINTS_COLUMN.search(name):
+        return False
+    codes = [plain(cell).lower() for cell in cells if cell]
+    is_code = [bool(_LABEL_CELL.fullmatch(code)) for code in codes]
+    return bool(re.fullmatch(r"#|no\.?|id|ref\.?|code|n", name)) or (all(is_code) and len(set(codes)) == len(codes) > 1)
+
+
+def _padded(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
+    return cells + ("",) * (width - len(cells))

@@ -1,0 +1,81 @@
+"""corpus.yml."""
+
+import re
+from pathlib import Path
+
+import msgspec
+
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError
+from rubricary.model.settings import Settings
+from rubricary.model.codes import CODES
+from rubricary.model.value import Value
+from rubricary.reading.rubric.deductions import read_rule
+from rubricary.reading.text import read_document
+
+# A fault under one of these could publish a wrong score or a secret.
+_CRITICAL = ("policy", "deductions", "redact")
+
+
+class SettingsFile(Value, frozen=True):
+    """`lines` gives the line of each key, by its path from the top."""
+
+    settings: Settings = Settings()
+    path: str = "corpus.yml"
+    diagnostics: tuple[Diagnostic, ...] = ()
+    lines: dict[tuple[str | int, ...], int] = {}  # noqa: RUF012
+    safe_to_publish: bool = True
+
+
+def read_settings(root: Path, path: str) -> SettingsFile:
+    """Read the file at `path`, or give the defaults if that is empty. Faulty keys keep their defaults."""
+    if not path:
+        return SettingsFile()
+    from rubricary.reading.yamlfile import YamlFile, suggestion
+
+    try:
+        file = YamlFile(read_document(root / path, path), path, "bad-setting")
+        settings: Settings = (file.root and file.convert(file.root, Settings)) or Settings()
+    except UnreadableFileError as error:
+        return SettingsFile(path=path, diagnostics=(error.diagnostic,), safe_to_publish=False)
+
+    for code in settings.severity.keys() - CODES.keys():
+        file.report(("severity", code), f"`{code}` is not a finding's code.", suggestion(code, CODES))
+    for index, text in enumerate(settings.deductions):
+        if read_rule(text, 0) is None:
+            fix = "Write it as in a rubric: `-1 text`, `text: total capped at 5` or `automatic fail: text`."
+            file.report(("deductions", index), "This deduction has no amount, cap or automatic fail.", fix)
+    patterns = {("redact", "patterns", index): text for index, text in enumerate(settings.redact.patterns)}
+    log_patterns = msgspec.structs.asdict(settings.transcripts.patterns)
+    faulty = {
+        keys: fault
+        for keys, text in (*patterns.items(), *((("transcripts", "patterns", k), v) for k, v in log_patterns.items()))
+        if (fault := _regex_fault(text))
+    }
+    for keys, fault in faulty.items():
+        file.report(keys, f"This is not a regular expression: {fault}.", "Put `\\` before punctuation.")
+    safe = not any(_is_critical(keys, problem) for keys, problem in file.problems)
+    problems = sorted((problem for _, problem in file.problems), key=lambda problem: problem.line)
+    return SettingsFile(_without_faulty_patterns(settings), path, tuple(problems), file.lines, safe)
+
+
+def _is_critical(keys: tuple[str | int, ...], problem: Diagnostic) -> bool:
+    misspelt = len(keys) == 1 and any(problem.fix == f"Did you mean `{name}`?" for name in _CRITICAL)
+    return not keys or keys[0] in _CRITICAL or misspelt
+
+
+def _regex_fault(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        return str(error)
+    return ""
+
+
+def _without_faulty_patterns(settings: Settings) -> Settings:
+    replace = msgspec.structs.replace
+    logs = settings.transcripts.patterns
+    logs = replace(logs, **{name: "" for name, text in msgspec.structs.asdict(logs).items() if _regex_fault(text)})
+    usable = tuple(text for text in settings.redact.patterns if not _regex_fault(text))
+    return replace(
+        settings, redact=replace(settings.redact, patterns=usable), transcripts=replace(settings.transcripts, patterns=logs)
+    )

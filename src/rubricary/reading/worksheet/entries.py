@@ -1,0 +1,125 @@
+"""Stage 1, outline: a worksheet as a list of entries, each a line or a table row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rubricary.reading.inline import BOLD, simplify
+from rubricary.reading.outline import Block
+from rubricary.reading.worksheet.columns import Role, column_roles
+from rubricary.reading.worksheet.rounds import Rounds
+
+Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
+
+_STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.IGNORECASE)
+_LABEL = re.compile(
+    rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
+    rf"|(\d{{1,2}}(?:\.\d{{1,2}}|[a-z])?|[a-z](?=[.)]))){BOLD}?([.):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
+)
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """`text` is simplified, with `BOLD` marks, and without its `label` (`3.`, `C2`) or anything struck out.
+
+    `lines` is the blocks that it is made of. `below` is the entries under it. `read_as` says what it proved to be.
+    """
+
+    block: Block
+    lines: list[Block]
+    markdown: str
+    text: str
+    label: str = ""
+    struck: str = ""
+    cells: dict[Role, list[str]] = field(default_factory=dict)
+    roles: list[Role] = field(default_factory=list)
+    parent: "Entry | None" = None
+    below: "list[Entry]" = field(default_factory=list)
+    index: int = 0
+    zone: Zone = "marks"
+    category: int | None = None
+    heads: int | Zone | None = None
+    read_as: str = ""
+
+    @property
+    def line(self) -> int:
+        return self.block.line
+
+    @property
+    def shape(self) -> tuple[str, int, bool]:
+        """Lines that play one part in a worksheet tend to look alike."""
+        return self.block.kind, self.block.indent // 2 + self.block.level, bool(self.block.ordinal)
+
+    def cell(self, *roles: Role) -> str:
+        return f" {BOLD} ".join(text for role in roles for text in self.cells.get(role, ()) if text)
+
+    def descendants(self) -> "Iterator[Entry]":
+        for entry in self.below:
+            yield entry
+            yield from entry.descendants()
+
+
+def read_entries(blocks: list[Block], rounds: Rounds, labels: frozenset[str]) -> list[Entry]:
+    """Every entry in the order of the file. `labels` is the codes that the rubric gives its lines."""
+    entries = list(_entries(blocks, None, rounds, labels))
+    for index, entry in enumerate(entries):
+        entry.index = index
+    return entries
+
+
+def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str]) -> Entry:
+    struck = ""
+    kept = markdown
+    if "~~" in markdown or "</" in markdown:
+        struck = " ".join(simplify(re.sub(r"~~|</?\w+>", "", found[0])) for found in _STRUCK.finditer(markdown))
+        kept = _STRUCK.sub("", markdown)
+    text, label = simplify(kept, BOLD), block.ordinal.lower()
+    if not label and (found := _LABEL.match(text)):
+        code = found[1] or found[2] or found[3]
+        numbers_a_line = found[4] in (".", ")") and found[3] and "." not in code
+        is_known = code in labels and (found[4] or not code.isdigit())
+        if found[1] or numbers_a_line or is_known or re.fullmatch(r"c\d\d?", code):
+            label, text = code, text[found.end() :]
+    return Entry(block, lines, markdown, text, label, struck)
+
+
+def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, labels: frozenset[str]) -> Iterator[Entry]:
+    roles: list[Role] = []
+    for index, block in enumerate(blocks):
+        run_on = block.run_on() if block.kind == "item" and block.children else []
+        if block.is_header:
+            roles = column_roles(block, list(_rows_under(block, blocks, index + 1)), rounds)
+            entry = Entry(block, [block], block.text, "", roles=roles)
+        elif block.header and "text" in roles or block.header and "id" in roles:
+            entry = _row_entry(block, roles, labels)
+        else:
+            lines = [block, *run_on]
+            entry = line_entry(block, lines, "\n".join(each.text for each in lines), labels)
+        entry.parent = parent
+        if parent:
+            parent.below.append(entry)
+        yield entry
+        if block.children:
+            yield from _entries(block.children[len(run_on) :], entry, rounds, labels)
+
+
+def _rows_under(header: Block, blocks: list[Block], start: int) -> Iterator[Block]:
+    while start < len(blocks) and blocks[start].header is header:
+        yield blocks[start]
+        start += 1
+
+
+def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
+    cells: dict[Role, list[str]] = {}
+    for role, cell in zip(roles, row.cells, strict=False):
+        cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
+    # A subtotal's name often stands in the first column, whatever that column is for.
+    named = [cell for wanted in ("text", "category", "id") for role, cell in zip(roles, row.cells, strict=False) if role == wanted]
+    name = next((cell for cell in named if cell), "")
+    entry = line_entry(row, [row], name, labels)
+    entry.cells, entry.roles = cells, roles
+    code = entry.cell("id").strip(f"#.) {BOLD}")
+    if len(code) <= 5 and code:
+        entry.label, entry.text = code, "" if entry.text.strip(f"#.) {BOLD}") == code else entry.text
+    return entry

@@ -1,0 +1,270 @@
+"""Finding the lines and clauses that speak of a deduction, and which of the rubric's they mean."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from rubricary.reading.inline import BOLD, stems
+from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
+from rubricary.reading.rubric.deductions import CAP, FAIL
+from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.figures import is_sum_line
+from rubricary.reading.worksheet.guide import Guide
+from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.similarity import end_of_copy
+from rubricary.reading.worksheet.verdicts import AMOUNT, Verdict, amounts_in, read_verdict
+from rubricary.reading.worksheet.zones import RULE_ZONES, split_name
+
+Kind = Literal["points", "cap", "fail"]
+
+_FAIL = re.compile(rf"{FAIL}|\baf\b")
+_CAP_WORD = re.compile(rf"\bcap(?:s|ped)?\b|\bceiling\b|{CAP}")
+_OPENING = re.compile(rf"(?:[^\w\"-]|\[x\]|-(?![\d.½])|\b(?:deduction|penalty|yes|no|applied|not applied)\W?(?::| -))*+")
+_OWN_AMOUNT = re.compile(rf"[(\[]?(?:-|minus )?{NUMBER}{UNIT}?[)\]]?[ :{BOLD}-]*")
+_RESTATED = re.compile(r"(?:\W|applie[ds]|yes|set-wide)*?-[\d.½]")
+_NOTHING = re.compile(
+    r"\W*(?:none|nil|nothing|n/a|na|no|nope|zero|0|clean|(?:no|0|zero) (?:\w+ ){0,2}(?:deductions?|penalt\w+|deds?|dings)"
+    r"|not (?:\w+ )?(?:applied|triggered|applicable))\b(?![.,]\d)(?! (?!appl|trig|to\b|this|here|at all|were|of\b|taken|and\b|or\b|ded|inc|fou|hit)\w)"
+)
+_DENIED = re.compile(
+    r"(?:\b(?:no|not|never|neither|nor|none|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)|n't)\b"
+    r"(?:\W+\w+){0,4}\W*$"
+)
+_HYPOTHETICAL = re.compile(r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b")
+_CLAUSE = re.compile(rf"(?<=[^\d\s])\.{BOLD}?\s|(?<=\d)\.{BOLD}?\s(?=\D)|;\s|\s[·•]\s|(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))")
+_ASIDE = re.compile(r"\([^()]{0,200}\)")
+_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b| off\b|\blos[te]|less ")
+_BOILERPLATE = re.compile(rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b|-{NUMBER}|[x×] ?\d")
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """`rule` is `None` if the rubric has nothing like it. A `listed` mention has a line of its own; others are prose.
+
+    `is_copy`: the rubric's words and nothing more. `opens`: it starts with its amount, or with `cap` or `automatic fail`.
+    """
+
+    entry: Entry
+    kind: Kind
+    rule: int | None
+    verdict: Verdict
+    listed: bool
+    opens: bool = False
+    is_copy: bool = False
+    by_amount: bool = False
+    rest: int = 0
+    restates_amount: bool = False
+    repeated: int = 0
+
+
+class MentionFinder:
+    def __init__(self, guide: Guide, rounds: Rounds) -> None:
+        self._guide, self._rounds = guide, rounds
+        self._rules = guide.rubric.deductions
+        self.says_none = False
+
+    def listed(self, entries: list[Entry]) -> Iterator[Mention]:
+        """The lines that stand for one deduction each. They and their evidence are marked as read."""
+        for entry in entries:
+            if entry.read_as or entry.block.kind == "code" or entry.block.is_header or isinstance(entry.heads, int):
+                continue
+            if mention := self._copy(entry) or self._reworded(entry):
+                entry.read_as = "deduction"
+                for below in entry.descendants():
+                    below.read_as = "evidence"
+                yield mention
+
+    def in_prose(self, entries: list[Entry], read_as: str) -> Iterator[Mention]:
+        for entry in entries:
+            if entry.read_as != read_as or entry.block.kind == "code" or entry.block.is_header:
+                continue
+            text = f"{entry.text}: {entry.cell('verdict', 'award', 'points', 'note')}" if entry.cells else entry.text
+            in_zone = entry.zone in RULE_ZONES and not (is_sum_line(entry) and entry.heads is None)
+            if entry.heads == "deductions" or (entry.heads in RULE_ZONES and entry.block.kind == "heading"):
+                text = split_name(text)[1].lstrip(":=→ ").removeprefix("- ")
+            if not (in_zone or _SIGN_OF_ONE.search(text)):
+                continue
+            text = _ASIDE.sub(lambda aside: "" if self._rounds.names_another(aside[0]) else aside[0], text.replace("\n", " "))
+            denies_all = False
+            for clause in _CLAUSE.split(text)[:60]:
+                if _NOTHING.match(clause) and (in_zone or re.search("ded|penalt|ding", clause)) and not _FAIL.search(clause[:30]):
+                    self.says_none = self.says_none or entry.zone not in ("caps", "fails")
+                    denies_all = True
+                elif mention := self._clause(entry, clause, in_zone, denies_all):
+                    yield mention
+
+    def _copy(self, entry: Entry) -> Mention | None:
+        text = entry.text if len(entry.struck) < 8 else entry.struck
+        opening = _OPENING.match(text)
+        start = opening.end() if opening else 0
+        amount = _OWN_AMOUNT.match(text, start)
+        wordings = self._guide.rules
+        same = wordings.copied_at(text[amount.end() :]) if amount else []
+        same = same or wordings.copied_at(text[start:])
+        is_heading = entry.block.kind == "heading" or (entry.heads is not None and not split_name(text)[1].strip(":"))
+        if not same or is_heading:
+            return None
+        rule = same[0]
+        span = end_of_copy(text, wordings.sources[rule]) or end_of_copy(text, wordings.texts[rule])
+        if span is None or (len(wordings.texts[rule]) < 16 and re.match(r" [a-z]", text[span[1] :]) and len(self._of_kind("fail")) > 1):
+            return None
+        before, after = text[: span[0]], text[span[1] :]
+        is_listed = entry.block.kind in ("item", "row") or entry.zone in RULE_ZONES or bool(amount) or bool(before.strip())
+        if not is_listed or (entry.heads == "fails" and entry.block.kind == "text" and not entry.struck and after.strip(f" .{BOLD}")):
+            return None
+        verdict = self._verdict(entry, f"{before} {BOLD}{after}" if before.strip() else after, rule)
+        is_copy = not (any(letter.isalnum() for letter in after.replace("set-wide", "")) or entry.below or entry.cell("note"))
+        return Mention(entry, self._rules[rule].kind, rule, verdict, True, True, is_copy, rest=span[1], restates_amount=bool(_RESTATED.match(after)))
+
+    def _reworded(self, entry: Entry) -> Mention | None:
+        text = entry.text if len(entry.struck) < 8 else entry.struck
+        is_item = entry.block.kind in ("item", "row") and entry.heads is None
+        if entry.block.kind in ("heading", "field") or entry.heads or not text and not entry.label:
+            return None
+        opening = _OPENING.match(text)
+        body = text[opening.end() if opening else 0 :]
+        opens = bool(AMOUNT.match(body.lstrip("([")) or _FAIL.match(body) or re.match(r"cap\b", body))
+        is_tagged = bool(re.match(r"\W*(?:deduction|penalty)\W?:", text))
+        is_negative_row = bool(re.match(rf"{BOLD}?-[\d.½]", entry.cell("max") or entry.cell("points") or entry.cell("award")))
+        in_list = entry.zone in RULE_ZONES and (is_item or bool(re.match(r"\[.?\]|[^\w\s\"(-]", text.lstrip(BOLD))) or self._is_answered(entry, text))
+        if is_sum_line(entry) and not is_tagged and not AMOUNT.match(body) or (_NOTHING.match(text) and not entry.cells and not re.match(r"\W*no\W? ?[:-]", text)):
+            return None
+        is_single = len([clause for clause in _CLAUSE.split(body) if AMOUNT.match(clause.removeprefix("and "))]) < 2
+        if not (in_list or is_tagged or is_negative_row or (opens and (is_item or bool(AMOUNT.match(body))))) or not (is_single or entry.cells):
+            return None
+        cells = entry.cell("max", "points", "award", "lost")
+        kind = self._kind(f"{text} {cells}", entry)
+        amounts = amounts_in(f"{text} {BOLD}{cells}") or _unsigned(body, cells)
+        rule, by_amount = self._identify(entry, f"{body} {cells}" if kind == "cap" else body, kind, amounts)
+        kind = self._rules[rule].kind if rule is not None else kind
+        verdict = self._verdict(entry, self._without_wording(text, rule), rule)
+        verdict.amounts = verdict.amounts or amounts[:1]
+        is_denied = re.match(r"\W*(?:\[x\]\W*)?(?:no|not|never|did not|didn't)\b", text) and rule is not None
+        if is_denied and verdict.answer is None and not amounts and not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0]):
+            verdict.answer = "no"
+        return Mention(entry, kind, rule, verdict, True, opens or bool(amounts), by_amount=by_amount)
+
+    def _is_answered(self, entry: Entry, text: str) -> bool:
+        """`Invented values: no` on a plain line of its own."""
+        name, rest = re.split(r"(?<=\S)(?::| -+ |\?|  +|\t| \(|$)", text, maxsplit=1)[0], text
+        is_short = len(name.split()) <= 14 and "." not in name and name != rest
+        return is_short and max(self._guide.rules.resemblance(name).values(), default=0) >= 0.5
+
+    def _clause(self, entry: Entry, clause: str, in_zone: bool, denies_all: bool) -> Mention | None:
+        sign = _FAIL.search(clause) or _CAP_WORD.search(clause) or AMOUNT.search(clause)
+        if sign is None:
+            share = max(self._guide.rules.resemblance(clause).values(), default=0) if in_zone and not denies_all else 0
+            if share < 0.3 and not (in_zone and entry.zone != "deductions" and re.match(r"\W*(?:yes|applie|trigger)", clause)):
+                return None
+        kind = self._kind(clause, entry)
+        amounts = amounts_in(clause)
+        before = clause[: sign.start()] if sign else ""
+        if kind == "points" and not in_zone and (is_sum_line(entry) or re.search(r"[=→]|\bless \d|\blos[te]|\bearned", clause)):
+            return None
+        rule, by_amount = self._identify(entry, clause, kind, amounts)
+        verdict = read_verdict(self._without_wording(clause, rule))
+        opens = sign is not None and not re.search(r"[a-z]{2}", re.sub(r"\b(?:and|also|plus|the|an?|score|total|result|final|verdict|then|so)\b", "", before))
+        is_elsewhere = self._rounds.names_another(before if opens or verdict.answer == "yes" else clause) and not self._rounds.names_this(before)
+        if is_elsewhere or _HYPOTHETICAL.search(before) or (not opens and verdict.answer != "yes" and _HYPOTHETICAL.search(clause)):
+            return None
+        if _DENIED.search(before.rpartition(",")[2]) and (kind != "points" or re.search(r"\bno (?:\w+ )?$", before)) or (denies_all and not opens and verdict.answer != "yes"):
+            verdict.answer = "no"
+        if kind != "points" and re.search(r"\bbefore (?:the )?$", before):
+            opens = False
+        if sign is None and verdict.answer is None and re.search(r"\b(?:no|not|never|none|nothing|all|right|correct|real)\b|n't", clause):
+            return None
+        return Mention(entry, kind, rule, verdict, False, opens, by_amount=by_amount)
+
+    def _verdict(self, entry: Entry, text: str, rule: int | None) -> Verdict:
+        if entry.cells:
+            return self._row_verdict(entry, text)
+        verdict = read_verdict(text)
+        if len(entry.struck) >= 8:
+            verdict.answer = "no"
+        elif entry.below and verdict.symbol not in ("ticked", "unticked"):
+            below = read_verdict("\n".join(each.text for each in entry.below[:3] if each.block.kind in ("item", "text")))
+            verdict.answer = verdict.answer or below.answer
+            verdict.times, verdict.said_times = verdict.times or below.times, verdict.said_times or below.said_times
+            verdict.counts += below.counts or [len(entry.below)]
+            verdict.amounts += below.amounts
+        return verdict
+
+    def _row_verdict(self, entry: Entry, text: str) -> Verdict:
+        verdict = read_verdict(f"{entry.cell('verdict', 'award', 'lost')} {BOLD} {entry.cell('points')} {BOLD} {text}".lstrip())
+        effect = re.search(NUMBER, entry.cell("award", "lost").rpartition("→")[2])
+        count = re.search(r"\d{1,4}", entry.cell("count"))
+        given = entry.cell("verdict", "award", "lost", "count")
+        has_column = any(role in entry.cells for role in ("verdict", "award", "lost", "count"))
+        if count:
+            verdict.times = int(count[0])
+        if effect and to_decimal(effect[0]) and "cap" not in given:
+            verdict.amounts = [*verdict.amounts, to_decimal(effect[0])]
+            verdict.answer = verdict.answer or "yes"
+        elif count and verdict.answer is None:
+            verdict.answer = "yes" if verdict.times else "no"
+        elif has_column and not re.search(rf"[^\s{BOLD}-]", given):
+            verdict.answer = "no" if given or verdict.answer is None and not entry.cell("note") else verdict.answer
+        if verdict.answer is None and verdict.symbol == "tick" and entry.block.header and re.search("(?i)appl|trig|hit|fired", entry.block.header.text):
+            verdict.answer = "yes"
+        if verdict.answer is None:
+            verdict.answer = read_verdict(entry.cell("note")[:40]).answer
+        note = read_verdict(entry.cell("note"))
+        verdict.counts, verdict.said_times = [*verdict.counts, *note.counts], verdict.said_times or note.times or note.said_times
+        if len(entry.struck) >= 8:
+            verdict.answer = "no"
+        return verdict
+
+    def _without_wording(self, text: str, rule: int | None) -> str:
+        """Drop a copied limit, so that `up to −6` is not taken for the amount deducted."""
+        if rule is not None and (span := end_of_copy(text, self._guide.rules.texts[rule])):
+            text = f"{text[: span[0]]} {BOLD}{text[span[1] :]}"
+        return re.sub(r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?(?: of| to| is)?|at most):? ?(?:[x×] ?\d|-?[\d.]+(?: ?[x×]| times)?)", "", text)
+
+    def _kind(self, text: str, entry: Entry) -> Kind:
+        amount = AMOUNT.search(text)
+        if (fail := _FAIL.search(text)) and not (amount and amount.start() < fail.start()):
+            return "fail"
+        if (cap := _CAP_WORD.search(text)) and not (amount and amount.start() < cap.start()) and not re.match(r"cap\w* (?:at |of )?-", text[cap.start() :]):
+            return "cap"
+        return "points" if amount else {"fails": "fail", "caps": "cap"}.get(entry.zone, "points")  # type: ignore[return-value]
+
+    def _identify(self, entry: Entry, text: str, kind: Kind, amounts: list[Decimal]) -> tuple[int | None, bool]:
+        """The rule meant, and whether only its amount says so."""
+        named = [i for i, rule in enumerate(self._rules) if rule.label and not rule.label.isdigit() and (rule.label == entry.label or (len(rule.label) > 1 and re.search(rf"\b{re.escape(rule.label)}\b", text)))]
+        if len(named) == 1:
+            return named[0], False
+        words = _BOILERPLATE.sub("", text)
+        shares: dict[int, float] = {}
+        for label in (words, re.split(rf" -+ |: |\. |, | \(|{BOLD} ", words.strip(f" :-(){BOLD}"), maxsplit=1)[0]):
+            for index, share in self._guide.rules.resemblance(label).items():
+                shares[index] = max(share, shares.get(index, 0))
+        options = self._of_kind(kind) if kind != "points" or amounts else list(range(len(self._rules)))
+        if kind == "cap":
+            given = {to_decimal(number) for number in re.findall(NUMBER, text)}
+            options = [i for i in options if self._rules[i].points in given] or ([] if re.search(CAP, text) and max(shares.values(), default=0) < 0.5 else options)
+        if kind != "points":
+            best = max(options, key=lambda i: (shares.get(i, 0), -len(self._guide.rules.texts[i])), default=None)
+            return (best, False) if kind == "fail" or len(options) == 1 or shares.get(best or 0) else (None, False)
+        exact = [i for i in options if amounts and self._rules[i].points == amounts[0]]
+        fitting = exact + [i for i in options if amounts and i not in exact and _is_multiple(amounts[0], self._rules[i].points, self._rules[i].repeats, self._rules[i].limit)]
+        weights = {i: shares.get(i, 0) + (0.35 if i in exact else 0.3 if i in fitting else 0) for i in options if shares.get(i)}
+        best = max(weights, key=lambda i: weights[i], default=None)
+        if best is not None and weights[best] >= 0.36 and (best in fitting or not fitting or shares[best] >= 0.6):
+            return best, False
+        only = exact or fitting
+        return (only[0], len(stems(words)) > 0) if len(only) == 1 else (None, False)
+
+    def _of_kind(self, kind: Kind) -> list[int]:
+        return [index for index, rule in enumerate(self._rules) if rule.kind == kind]
+
+
+def _is_multiple(amount: Decimal, points: Decimal | None, repeats: bool, limit: Decimal | None) -> bool:
+    return repeats and points is not None and points > 0 and (amount % points == 0 or amount == limit)
+
+
+def _unsigned(text: str, cells: str) -> list[Decimal]:
+    found = re.match(rf"{BOLD}?({NUMBER})", cells) or re.search(rf"^\(?({NUMBER}){UNIT}?\)?[ :]|[(:] ?({NUMBER}){UNIT}?\)?$", text)
+    value = to_decimal(next(filter(None, found.groups()))) if found else 0
+    return [Decimal(value)] if value else []

@@ -1,0 +1,74 @@
+"""Every way of writing a mark. A new notation is a row in `NOTATIONS`, and an example in the manual."""
+
+import re
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from rubricary.reading.inline import BOLD
+from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
+
+Kind = Literal[
+    "fraction", "maximum", "bracket", "number", "loss", "label", "arrow",
+    "full", "fair", "none", "half", "partial", "cross", "empty", "pending",
+]  # fmt: skip
+
+_BLANK = r"(?:\?+|_+|\.\.+|tbd)"
+_SIGN = r"(?:\+ ?)?"
+_WORD_END = r"(?![\w'/-])"
+_B = BOLD + "?"
+
+# What each pattern means, tried in order on simplified text. `#` stands for a number; its values are kept in order.
+NOTATIONS: tuple[tuple[Kind, str], ...] = (
+    ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?#{UNIT}?"),
+    ("fraction", rf"(?<!/){_SIGN}#{UNIT}?{_B} ?(?:/|of(?: a possible| the)?|out of(?: a possible)?) ?#{UNIT}?(?!/?\w)"),
+    ("maximum", rf"(?:\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?|(?<=\(|\[)0 ?- ?|(?<!\w)/ ?)#{UNIT}?(?!\w)"),
+    ("maximum", rf"#{UNIT}? (?:max|possible|available){_WORD_END}"),
+    ("bracket", rf"[(\[] ?{_B}{_SIGN}#{UNIT}?\.?{_B} ?[)\]]"),
+    ("loss", rf"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) )#{UNIT}?(?![\w/])"),
+    ("number", rf"(?<![/])(?<!\w-){_SIGN}#{UNIT}?(?![\w/]|-\w)"),
+    ("cross", r"\[ ?x ?\]|\(x\)|☒|(?<![\w'/.-])x(?![\w'/-]|\.\w| ?\d)"),
+    ("empty", r"\[ {0,2}\]|\( \)|[☐□⬜]"),
+    ("pending", rf"\[\?\]|(?<![\w\"')])(?:\?+|__+|tbd|todo|pending|not (?:yet )?(?:graded|marked|scored)){_WORD_END}"),
+    ("half", rf"\bhalf(?: (?:credit|marks?|points))?{_WORD_END}"),
+    ("partial", r"\[[~/p]\]|[⚠🟡🟠🟨🔶➖◐◑🌓🤷±]|(?<!\S)~(?!\S)"),
+    ("partial", rf"\b(?:part(?:ial(?:ly)?|ly)?(?: (?:met|credit|pass|correct|right))?|mostly|n/a|not applicable){_WORD_END}"),
+    ("partial", rf"\b(?:sort of|kind of|kinda|somewhat|borderline|almost|skipped|unclear|na){_WORD_END}"),
+    ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
+    ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|×(?! ?\d)"),
+    ("none", rf"\b(?:not (?:met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)){_WORD_END}"),
+    ("none", rf"\b(?:no|nope|n|fail(?:ed|s)?|unmet|miss(?:ed|ing)?|absent|nil|zero|wrong|incorrect){_WORD_END}"),
+    ("full", rf"\b(?:yes|yep|yup|y|pass(?:ed|es)?|(?:fully )?met|full(?: (?:marks?|credit|points))?){_WORD_END}"),
+    ("fair", rf"\b(?:ok(?:ay)?|correct|done|good|fine|achieved|satisfied|present|tick|hit|got it){_WORD_END}"),
+    ("label", r"\b(?:(?:points?|marks?|pts) )?(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"),
+    ("label", r"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?=" + BOLD + "?[:=])"),
+    ("arrow", r"→|--?>|=>|>>|(?<![<>=!\w])="),
+)
+
+
+class Token(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    text: str
+    values: tuple[Decimal, ...]
+
+
+_NUMBER = re.compile(NUMBER)
+_STARTS = r"(?=[^\sa-z" + BOLD + r"]|(?<![a-z])[a-z]|(?<=[(\[]) )"
+_TOKEN = re.compile(_STARTS + "(?:" + "|".join(f"({pattern.replace('#', NUMBER)})" for _, pattern in NOTATIONS) + ")")
+_WITH_VALUES = frozenset(("fraction", "maximum", "bracket", "loss", "number", "pending"))
+
+
+def tokens(text: str) -> list[Token]:
+    return [_token(found) for found in _TOKEN.finditer(text)]
+
+
+def token_at(text: str, position: int) -> Token | None:
+    found = _TOKEN.match(text, position)
+    return _token(found) if found else None
+
+
+def _token(found: re.Match[str]) -> Token:
+    kind = NOTATIONS[(found.lastindex or 1) - 1][0]
+    values = tuple(map(to_decimal, _NUMBER.findall(found[0]))) if kind in _WITH_VALUES else ()
+    return Token(kind, found.start(), found.end(), found[0], values[-1:] if kind == "maximum" else values)

@@ -1,0 +1,133 @@
+"""The one pipeline behind `check`, `export`, `build` and `diff`: files to a scored corpus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import astuple, replace
+
+from rubricary.checks.names import unknown_names
+from rubricary.checks.rules import CHECKS, Check
+from rubricary.live.state import read_probes
+from rubricary.model.corpus import Corpus, Document, Task
+from rubricary.model.diagnostics import Diagnostic, RubricaryError, finding
+from rubricary.model.settings import Redact, Round, Settings
+from rubricary.progress import with_progress
+from rubricary.reading import redaction
+from rubricary.reading.discovery import LAYOUT, Layout, TaskFolder, discover, natural_order
+from rubricary.reading.settings import read_settings
+from rubricary.results.cache import TaskCache
+from rubricary.results.linked import LinkedFiles
+from rubricary.results.task import TaskResult, publishable_text, read_task
+from rubricary.revisions.ages import annotate
+from rubricary.workers import Workers
+
+__all__ = ["TaskCache", "read_corpus", "require_publishable"]
+
+
+def read_corpus(
+    root: Path,
+    *,
+    checks: Iterable[Check] = (),
+    workers: Workers | None = None,
+    cache: TaskCache | None = None,
+    history: bool = True,
+    redact: Redact | None = None,
+) -> Corpus:
+    """`checks` and `redact` add to the corpus's own. Without `history`, git is not asked about rubrics' ages."""
+    layout = discover(root)
+    if not layout.tasks:
+        raise RubricaryError(f"No rubric.md was found in {root}. {LAYOUT}")
+    file = read_settings(root, layout.settings)
+    settings = _redacting(file.settings, redact)
+    folders, clashes = _with_own_ids([f for f in layout.tasks if not redaction.withholds_task(settings.redact, f.id)])
+
+    def read_all(wanted: Sequence[TaskFolder]) -> Iterator[TaskResult]:
+        results = (workers or Workers()).map(partial(read_task, root, settings), wanted)
+        return with_progress(results, len(wanted), "Reading")
+
+    results = cache.read(root, settings, folders, read_all) if cache else list(read_all(folders))
+    corpus = _assemble(root, layout, settings, results)
+    found = (*file.diagnostics, *unknown_names(file, layout.tasks), *clashes, *corpus.diagnostics)
+    corpus = replace(corpus, diagnostics=found, safe_to_publish=file.safe_to_publish)
+    corpus = annotate(corpus) if history else corpus
+    found = (*corpus.diagnostics, *(each for check in (*CHECKS, *checks) for each in check(corpus)))
+    return replace(corpus, diagnostics=_as_reported(found, settings))
+
+
+def require_publishable(corpus: Corpus) -> None:
+    """Refuse where corpus.yml is too faulty to say how to score, or what to hide."""
+    if not corpus.safe_to_publish:
+        faults = [each for each in corpus.diagnostics if each.path.lower() in ("corpus.yml", "corpus.yaml")]
+        lines = "".join(f"\n{corpus.root / each.path}:{each.line}: {each.code} {each.advice}" for each in faults)
+        raise RubricaryError(f"The scoring policy or the redactions are in doubt, so nothing is published.{lines}")
+
+
+def _assemble(root: Path, layout: Layout, settings: Settings, results: list[TaskResult]) -> Corpus:
+    linked = LinkedFiles(root, layout, settings)
+    hidden = tuple(f"{each.folder}/" for each in layout.tasks if redaction.withholds_task(settings.redact, each.id))
+    diagnostics = [each for each in layout.diagnostics if not each.path.startswith(hidden)]
+    about = None
+    if layout.readme:
+        text, problems, links = publishable_text(root, layout.readme, settings)
+        about = Document(layout.readme, text)
+        diagnostics += problems
+        linked.follow(links)
+    rounds = _rounds([result.task for result in results], settings)
+    places = {each.name: place for place, each in enumerate(rounds)}
+    tasks = []
+    for result in results:
+        probes, problems = read_probes(root, result.task.folder, settings)
+        grades = tuple(sorted(result.task.grades, key=lambda grade: places[grade.round]))
+        tasks.append(replace(result.task, grades=grades, probes=probes, attachments=linked.follow(result.links)))
+        diagnostics += (*result.diagnostics, *problems)
+    documents = tuple(linked.documents[path] for path in sorted(linked.documents))
+    found = (*diagnostics, *linked.diagnostics)
+    return Corpus(root, settings, tuple(tasks), rounds, found, about, documents, tuple(sorted(linked.attachments)))
+
+
+def _redacting(settings: Settings, extra: Redact | None) -> Settings:
+    """The settings with any extra rules, and with their own published text redacted."""
+    rules = Redact(*(own + more for own, more in zip(astuple(settings.redact), astuple(extra or Redact()), strict=True)))
+    rounds = tuple(replace(redaction.redact_within(each, rules), name=each.name) for each in settings.rounds)
+    title, notice = redaction.redact(settings.title, rules), redaction.redact(settings.notice, rules)
+    deductions = redaction.redact_within(settings.deductions, rules)
+    return replace(settings, redact=rules, rounds=rounds, title=title, notice=notice, deductions=deductions)
+
+
+def _with_own_ids(folders: list[TaskFolder]) -> tuple[list[TaskFolder], list[Diagnostic]]:
+    """A task whose id is taken goes by its folder's path until it is renamed, so that its grades stay in view."""
+    owners: dict[str, TaskFolder] = {}
+    clashes = []
+    for folder in folders:
+        own = folder
+        if first := owners.get(folder.id.casefold()):
+            own = replace(folder, id=folder.folder.replace("/", "-"))
+            while own.id.casefold() in owners:
+                own = replace(own, id=f"{own.id}-2")
+            message = f"The id {folder.id} is also that of {first.folder}, so this task is published as {own.id}."
+            clashes.append(finding("duplicate-id", folder.rubric, 1, message))
+        owners[own.id.casefold()] = own
+    return list(owners.values()), clashes
+
+
+def _rounds(tasks: list[Task], settings: Settings) -> tuple[Round, ...]:
+    """Those that corpus.yml lists, in its order; then the others, in natural order."""
+    names = {grade.round for task in tasks for grade in task.grades}
+    labels = {each.name: each.label for task in reversed(tasks) for each in task.rubric.rounds if each.label}
+    listed = {each.name: each for each in settings.rounds if each.name in names}
+    rounds = [*listed.values(), *map(Round, sorted(names - listed.keys(), key=natural_order))]
+    return tuple(replace(each, label=each.label or labels.get(each.name, "")) for each in rounds)
+
+
+def _as_reported(diagnostics: Sequence[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:
+    """At the severities that corpus.yml asks for, redacted, and in the order of the files."""
+    absent = {(each.path, each.line) for each in diagnostics if each.code == "absent-round"}
+    reported = {}
+    for each in diagnostics:
+        severity = settings.severity.get(each.code, each.severity)
+        if severity != "ignore" and not (each.code == "broken-link" and (each.path, each.line) in absent):
+            message, fix = (redaction.redact(text, settings.redact) for text in (each.message, each.fix))
+            reported[replace(each, severity=severity, message=message, fix=fix)] = None
+    orders = {path: natural_order(path) for path in {each.path for each in reported}}
+    return tuple(sorted(reported, key=lambda each: (orders[each.path], each.line)))

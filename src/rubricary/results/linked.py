@@ -1,0 +1,81 @@
+"""Following the corpus's relative links: what is broken, and which other files get published."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rubricary.model.corpus import Document
+from rubricary.model.diagnostics import Diagnostic, finding
+from rubricary.model.settings import Settings
+from rubricary.reading.discovery import TRANSCRIPT_NAMES, Layout, TaskFolder
+from rubricary.reading.links import resolve
+from rubricary.reading.redaction import withholds_task, withholds_transcript
+from rubricary.results.task import Link, publishable_text
+
+# These hold the redaction patterns, or text that they have not been applied to.
+_NEVER_ATTACHED = ("corpus.yml", "corpus.yaml", "probes.yml", "probes.yaml", "observations", *TRANSCRIPT_NAMES)
+
+
+class LinkedFiles:
+    def __init__(self, root: Path, layout: Layout, settings: Settings) -> None:
+        self._root, self._settings = root, settings
+        self._real_root = root.resolve()
+        self._has_page = {_folded(layout.readme), *(_folded(path) for task in layout.tasks for path in task.files)}
+        self._withheld = tuple(f"{_folded(folder)}/" for folder in _withheld_folders(layout.tasks, settings))
+        self.documents: dict[str, Document] = {}
+        self.attachments: set[str] = set()
+        self.diagnostics: list[Diagnostic] = []
+
+    def follow(self, links: Iterable[Link]) -> tuple[str, ...]:
+        """The files that these links publish, directly or through a linked document."""
+        published: dict[str, None] = {}
+        waiting = list(links)
+        for link in waiting:
+            if not (path := self._file_to_publish(link)):
+                continue
+            published[path] = None
+            if not path.lower().endswith((".md", ".markdown")):
+                self.attachments.add(path)
+            elif path not in self.documents:
+                text, problems, further = publishable_text(self._root, path, self._settings)
+                self.documents[path] = Document(path, text)
+                self.diagnostics += problems
+                waiting += further
+        return tuple(published)
+
+    def _file_to_publish(self, link: Link) -> str:
+        target = resolve(link.path, link.href)
+        path = target[0] if target else ""
+        folded = _folded(path)
+        if target and (folded in self._has_page or f"{folded}/".startswith(self._withheld)):
+            return ""
+        if "\0" in path or not target or not Path(os.path.realpath(self._root / path)).is_relative_to(self._real_root):
+            self._report("link-outside", link, f"{link.href} is outside the corpus, so it is not published.")
+            return ""
+        # A Mac may have saved the name with its accents apart.
+        spellings = (path, unicodedata.normalize("NFD", path))
+        on_disk = next((each for each in spellings if os.path.exists(self._root / each)), "")  # noqa: PTH110  (never raises)
+        if not on_disk:
+            self._report("broken-link", link, f"{link.href} does not exist.")
+        real = (self._root / on_disk).resolve()
+        if not on_disk or not real.is_file() or not real.is_relative_to(self._real_root):
+            return ""
+        inside = _folded(real.relative_to(self._real_root).as_posix())
+        is_private = any(part.startswith(".") or part in _NEVER_ATTACHED for part in inside.split("/"))
+        return "" if is_private or inside.startswith(self._withheld) else on_disk
+
+    def _report(self, code: str, link: Link, message: str) -> None:
+        self.diagnostics.append(finding(code, link.path, link.line, message))
+
+
+def _withheld_folders(tasks: Sequence[TaskFolder], settings: Settings) -> Iterable[str]:
+    rules = settings.redact
+    for task in tasks if rules.tasks or rules.transcripts else ():
+        if withholds_task(rules, task.id):
+            yield task.folder
+        yield from (each.folder for each in task.rounds if withholds_transcript(rules, task.id, each.name))
+
+
+def _folded(path: str) -> str:
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).casefold()

@@ -1,0 +1,146 @@
+"""One task's files, read and scored. This is the work that is spread over the cores."""
+
+import re
+from pathlib import Path
+
+from rubricary.checks.secrets import likely_secrets
+from rubricary.evidence.inspection import inspect
+from rubricary.model.corpus import Grade, Score, Task
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
+from rubricary.model.rubric import Rubric
+from rubricary.model.settings import Settings
+from rubricary.model.value import Value
+from rubricary.model.worksheet import Worksheet
+from rubricary.reading.discovery import RoundFolder, TaskFolder
+from rubricary.reading.inline import plain
+from rubricary.reading.links import relative_links
+from rubricary.reading.redaction import redact, withholds_transcript
+from rubricary.reading.rubric import read_rubric
+from rubricary.reading.text import read_document
+from rubricary.reading.transcripts.load import load_transcript
+from rubricary.reading.worksheet.guide import Guide
+from rubricary.reading.worksheet.reader import read_worksheet
+from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.scoring import score
+
+
+class Link(Value, frozen=True):
+    path: str
+    line: int
+    href: str
+
+
+class TaskResult(Value, frozen=True):
+    task: Task
+    diagnostics: tuple[Diagnostic, ...]
+    links: tuple[Link, ...]
+
+
+def read_task(root: Path, settings: Settings, folder: TaskFolder) -> TaskResult:
+    return _TaskReader(root, settings, folder).read()
+
+
+def publishable_text(root: Path, path: str, settings: Settings) -> tuple[str, list[Diagnostic], list[Link]]:
+    """A Markdown file that gives no points, such as a README."""
+    reader = _Files(root, settings)
+    return reader.texts(path)[1] or "", reader.diagnostics, reader.links
+
+
+class _Files:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root, self.settings = root, settings
+        self.diagnostics: list[Diagnostic] = []
+        self.links: list[Link] = []
+
+    def texts(self, path: str) -> tuple[str, str | None]:
+        """A file as it was written and as it may be published; the second is `None` if it cannot be read."""
+        try:
+            written = read_document(self.root / path, path)
+        except UnreadableFileError as error:
+            self.diagnostics.append(error.diagnostic)
+            return "", None
+        text = redact(written, self.settings.redact)
+        self.diagnostics += likely_secrets(text, path)
+        self.links += [Link(path, line, href) for line, href in relative_links(text)]
+        return written, text
+
+
+class _TaskReader(_Files):
+    def __init__(self, root: Path, settings: Settings, folder: TaskFolder) -> None:
+        super().__init__(root, settings)
+        self._folder = folder
+        self._rubric, as_written = self._read_rubric()
+        self._guide = Guide(folder.id, self._rubric, settings.policy)
+        self._unredacted_guide = self._guide if as_written is self._rubric else Guide(folder.id, as_written, settings.policy)
+
+    def read(self) -> TaskResult:
+        folder = self._folder
+        prompt = (self.texts(folder.prompt)[1] or "") if folder.prompt else ""
+        grades = tuple(self._read_grade(each) for each in folder.rounds)
+        difficulty = re.split(r" [(–—-]|[,;]", plain(self._rubric.fact("Difficulty")))[0].strip(" .").lower()
+        task = Task(folder.id, folder.folder, difficulty or folder.parent_name, self._rubric, prompt, folder.prompt, grades)
+        return TaskResult(task, tuple(self.diagnostics), tuple(self.links))
+
+    def _read_rubric(self) -> tuple[Rubric, Rubric]:
+        path = self._folder.rubric
+        written, text = self.texts(path)
+        unreadable = Rubric(path, "")
+        if text is None:
+            return unreadable, unreadable
+        try:
+            rubric, problems = read_rubric(text, path, self.settings)
+            as_written = rubric if text == written else read_rubric(written, path, self.settings)[0]
+        except UnreadableFileError as error:
+            self.diagnostics.append(error.diagnostic)
+            return unreadable, unreadable
+        if _amounts(as_written) != _amounts(rubric):
+            self._report_redaction(path, written, text)
+            return unreadable, unreadable
+        self.diagnostics += problems
+        return rubric, as_written
+
+    def _read_grade(self, folder: RoundFolder) -> Grade:
+        sheet, text = self._read_worksheet(folder) if folder.worksheet else (None, "")
+        result = Score("ungraded") if sheet is None else self._score(sheet)
+        withheld = bool(folder.transcript) and withholds_transcript(self.settings.redact, self._folder.id, folder.name)
+        if withheld or not folder.transcript:
+            return Grade(self._folder.id, folder.name, folder.folder, result, sheet, transcript_withheld=withheld)
+        transcript, problems = load_transcript(self.root / folder.transcript, folder.transcript, self.settings)
+        trail, hints = inspect(self._rubric, sheet if sheet and sheet.readable else None, transcript, self.settings, text)
+        self.diagnostics += (*problems, *hints, *likely_secrets(transcript.text, folder.transcript))
+        return Grade(self._folder.id, folder.name, folder.folder, result, sheet, folder.transcript, trail=trail)
+
+    def _read_worksheet(self, folder: RoundFolder) -> tuple[Worksheet, str]:
+        path = folder.worksheet
+        written, text = self.texts(path)
+        if text is None or not self._rubric.readable:
+            return Worksheet(path, notes=text or ""), ""
+        rounds = Rounds(folder.name, (each.name for each in self._folder.rounds))
+        try:
+            reading = read_worksheet(text, path, self._guide, rounds)
+            if text != written or self._unredacted_guide is not self._guide:
+                as_written = read_worksheet(written, path, self._unredacted_guide, rounds).worksheet
+                if self._score(as_written) != self._score(reading.worksheet):
+                    self._report_redaction(path, written, text)
+                    return Worksheet(path, notes=text), ""
+        except UnreadableFileError as error:
+            self.diagnostics.append(error.diagnostic)
+            return Worksheet(path, notes=text), ""
+        self.diagnostics += reading.diagnostics
+        return reading.worksheet, text
+
+    def _score(self, sheet: Worksheet) -> Score:
+        if not sheet.readable:
+            return Score("unreadable")
+        awards, times = [mark.award for mark in sheet.marks], [ruling.times for ruling in sheet.rulings]
+        return score(self._rubric, awards, times, self.settings.policy)
+
+    def _report_redaction(self, path: str, written: str, text: str) -> None:
+        pairs = zip(written.split("\n"), text.split("\n"), strict=False)
+        line = next((number for number, (before, after) in enumerate(pairs, 1) if before != after), 1)
+        self.diagnostics.append(finding("redaction-breaks-score", path, line, "With its redactions, this file reads differently."))
+
+
+def _amounts(rubric: Rubric) -> object:
+    rules = [(rule.kind, rule.points, rule.limit) for rule in rubric.deductions]
+    return rubric.readable, [criterion.points for criterion in rubric.criteria], rules

@@ -1,0 +1,1 @@
+"""New files for a corpus. Nothing here overwrites one."""

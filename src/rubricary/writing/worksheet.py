@@ -1,0 +1,35 @@
+"""The blank worksheet that `new-round` writes."""
+
+import re
+
+from rubricary.model.corpus import Task
+from rubricary.model.rubric import Deduction
+from rubricary.model.value import format_points
+
+_LINK = re.compile(r"\[([^\[\]]{1,500})\]\([^()\s]{1,2000}\)")
+
+
+def blank_worksheet(task: Task) -> str:
+    rubric = task.rubric
+    lines = [f"# {task.id} — {rubric.title}" if rubric.title else f"# {task.id}", ""]
+    lines += [f"<!-- rubric-fingerprint: {rubric.fingerprint} -->", "", "- Model: ?", "- Grader: ?", "- Date: ?"]
+    ends = [category.line for category in rubric.categories[1:]]
+    for category, end in zip(rubric.categories, [*ends, 10**9], strict=False):
+        lines += ["", f"### {category.name} ({format_points(category.max)})", ""]
+        own = [c for c in rubric.criteria if c.category == category.name and category.line <= c.line <= end]
+        lines += [f"- (?/{format_points(criterion.points)}) {_unlinked(criterion.text)}" for criterion in own]
+    if rubric.deductions:
+        lines += ["", "### Automatic deductions", "", *(f"- [ ] {_rule_line(rule)}" for rule in rubric.deductions)]
+    return "\n".join((*lines, "", f"Total: ?/{format_points(rubric.max)}", ""))
+
+
+def _rule_line(rule: Deduction) -> str:
+    text = _unlinked(rule.text)
+    if rule.kind == "points" and rule.points is not None and rule.text != rule.source:
+        return f"−{format_points(rule.points)} {text}"
+    return text
+
+
+def _unlinked(markdown: str) -> str:
+    """A worksheet is a folder deeper than its rubric, so the rubric's relative links would break."""
+    return _LINK.sub(r"\1", markdown)
