@@ -14,7 +14,7 @@ _MENTION = re.compile(
         (?P<quoted>```(?s:.*?)```|`[^`\n]*`|"[^"\n]{{0,400}}"|“[^”\n]{{0,400}}”|\[[^\[\]\n]*\]\([^()\s]*\))
       | (?<![\w/-])(?P<noun>(?i:calls?|lines?))(?:\s|\s?\#|\sno\.\s?)(?P<numbers>{_N}{_LIST})
       | (?<![\w/\#-])(?:\#call-|(?P<short>\#L|L(?=\d\d)))(?P<number>{_N})
-      | (?P<of>(?i:calls?|results?)\s)?(?<![\w\\])\[(?P<labels>\d{{1,7}}(?:\s?[-–,]\s?\d{{1,7}})*)\](?![(:])
+      | (?P<of>(?i:calls?|results?)\s)?(?<![\w\\])\[(?P<labels>\d{{1,7}}(?:\s?[-–,]\s?\d{{1,7}})*)\](?!\(|:\s*http)
     )""",
     re.VERBOSE,
 )

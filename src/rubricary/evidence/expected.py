@@ -19,16 +19,28 @@ _TOKEN = re.compile(
 _NAME = re.compile(r"[A-Za-z_][\w.:/-]*")
 _OPTIONAL = re.compile(r"(?i)\b(?:optional(?:ly)?|may|maybe|possibly|if|acceptable|fine|bonus|allowed|not required)\b")
 _FORBIDDING = ("no", "not", "never", "without", "avoid", "none", "nothing", "n/a", "na", "zero", "tbd")
+_NONE = re.compile(r"(?i)\W*(?:no|none|nothing|n/a|zero|optional)\b|\W+$")
 _LINKING = ("or", "and", "then", "either", "any", "one", "of", "both", "optional", "optionally", "plus", "only", "a")
 
 
 def expected_tools(rubric: Rubric) -> tuple[ToolUse, ...]:
     """The "Tools expected" fact, with no calls counted yet."""
-    return _read_line(next((fact.value for fact in rubric.facts if _FACT.fullmatch(fact.name)), ""))
+    return _read_line(_line(rubric))
+
+
+def needs_no_call(rubric: Rubric) -> bool:
+    """Whether the rubric says so. One that says nothing of tools may still give marks for using them."""
+    if tools := expected_tools(rubric):
+        return all(tool.expectation == "optional" for tool in tools)
+    return bool(_NONE.match(_line(rubric)))
 
 
 def expected_names(rubric: Rubric) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for tool in expected_tools(rubric) for name in tool.names))
+
+
+def _line(rubric: Rubric) -> str:
+    return next((fact.value for fact in rubric.facts if _FACT.fullmatch(fact.name)), "")
 
 
 @lru_cache(1024)
@@ -109,7 +121,7 @@ def _read_clause(clause: list[Token]) -> list[ToolUse]:
         elif kind == "word" and _OPTIONAL.fullmatch(text):
             optional = previous in ("", "mark") or not tools
             tools[-1:] = tools[-1:] if optional else [replace(tools[-1], expectation="optional")]
-        elif text in _FORBIDDING:
+        elif text in _FORBIDDING and not (text in ("no", "without") and previous in ("word", "name") and tools):
             if "not required" in words and tools:
                 tools[-1] = replace(tools[-1], expectation="optional")
             break

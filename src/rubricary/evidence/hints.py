@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rubricary.evidence.expected import expected_names, expected_tools, needs_no_call
+from rubricary.evidence.tools import all_called, called_names
 from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.evidence import Intent, TracedValue
 from rubricary.model.rubric import Criterion, Rubric
+from rubricary.model.transcript import Transcript
 from rubricary.model.worksheet import Mark, Worksheet
 
 _TOOL_CATEGORY = re.compile(r"(?i)\btool")
+_ABOUT_A_CALL = re.compile(
+    r"(?i)\W*(?:(?:calls|uses|runs|invokes) (?:the |a )?(?:`\w+`|\w+_\w+|tool)|makes a tool call)"
+)
 _RESTRAINT = re.compile(
-    r"(?i)^\W*(?:no|never|avoid\w*|without|zero|at most|only|if)\b|\b(?:not|n't|never|without|no) (?:\w+ ){0,2}?`?(?:call|use|using|run|tool|look)"
+    r"(?i)^\W*(?:no|never|avoid\w*|without|zero|at most|only|if)\b"
+    r"|(?:\b(?:not|never|without|no)|n't) (?:\w+ ){0,2}?`?(?:call|use|using|run|tool|look)"
     r"|\b(?:unnecessary|needless|redundant|wasted|not needed|no more than)\b"
 )
 _INTENT = re.compile(r"(?i)intent.{1,3}without.{1,5}call|(?:announc|says it will)\w* .{0,30}\b(?:call|tool)")
@@ -18,22 +25,26 @@ _GROUNDING = re.compile(
     r"(?i)\b(?:not|absent from|nothing|no)\b.{0,40}\b(?:in|from|by)\b.{0,20}\b(?:tool (?:result|output)|trail)"
     r"|\b(?:invent|fabricat|hallucinat|made.up|untraced)\w* .{0,20}\bvalues?\b|\bvalues?\b.{0,30}\bno tool returned"
 )
+_NAME = re.compile(r"\w+(?:[.:/-]\w+)*")
 _MOST_NAMED = 3
 
 
-def call_hints(rubric: Rubric, worksheet: Worksheet, called: dict[str, bool], call_count: int) -> Iterator[Diagnostic]:
-    """`called` says of each tool that the rubric names whether it was called."""
-    marked = list(zip(rubric.criteria, worksheet.marks, strict=True))
+def call_hints(rubric: Rubric, worksheet: Worksheet, transcript: Transcript) -> Iterator[Diagnostic]:
+    marked = zip(rubric.criteria, worksheet.marks, strict=True)
     for_tools = [(criterion, mark) for criterion, mark in marked if _rewards_calls(criterion)]
+    if not for_tools or needs_no_call(rubric):
+        return
+    called = called_names(expected_tools(rubric), transcript.calls)
     for criterion, mark in for_tools:
-        if mark.award != criterion.points:
+        if not _is_full(criterion, mark):
             continue
-        named = [name for name in called if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", _words(criterion))]
-        if not call_count:
+        words = set(_NAME.findall(criterion.text.replace("\\", "")))
+        missing = " or ".join(name for name in expected_names(rubric) if name in words)
+        if not called:
             yield _hint(worksheet, mark.line, "Full marks for tool use, but the transcript has no call.")
-        elif named and not any(called[name] for name in named):
-            yield _hint(worksheet, mark.line, f"Full marks, but the transcript has no call to {' or '.join(named)}.")
-    if for_tools and called and all(called.values()) and all(mark.award == 0 for _, mark in for_tools):
+        elif missing and words.isdisjoint(called):
+            yield _hint(worksheet, mark.line, f"Full marks, but the transcript has no call to {missing}.")
+    if all(mark.award == 0 for _, mark in for_tools) and all_called(expected_tools(rubric), transcript.calls):
         yield _hint(worksheet, for_tools[0][1].line, "No marks for tool use, but every expected tool was called.")
 
 
@@ -63,13 +74,8 @@ def value_hints(
 
 
 def _rewards_calls(criterion: Criterion) -> bool:
-    return bool(criterion.points > 0 and _TOOL_CATEGORY.search(criterion.category)) and not _RESTRAINT.search(
-        criterion.text.partition(". ")[0]
-    )
-
-
-def _words(criterion: Criterion) -> str:
-    return criterion.text.replace("\\", "")
+    about_tools = _TOOL_CATEGORY.search(criterion.category) or _ABOUT_A_CALL.match(criterion.text)
+    return bool(about_tools) and criterion.points > 0 and not _RESTRAINT.search(criterion.text.partition(". ")[0])
 
 
 def _is_full(criterion: Criterion, mark: Mark) -> bool:

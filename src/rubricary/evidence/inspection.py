@@ -6,7 +6,7 @@ from rubricary.evidence import hints
 from rubricary.evidence.citations import Citations
 from rubricary.evidence.expected import expected_names, expected_tools
 from rubricary.evidence.intents import intents_without_call
-from rubricary.evidence.tools import resolve
+from rubricary.evidence.tools import all_called
 from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.evidence import Intent
 from rubricary.model.rubric import Rubric
@@ -19,16 +19,13 @@ def inspect(
     rubric: Rubric, worksheet: Worksheet | None, transcript: Transcript, settings: Settings, worksheet_text: str = ""
 ) -> tuple[TrailSummary, list[Diagnostic]]:
     """With the `worksheet_text`, a citation is reported at its own line and not at its mark's."""
-    called = _called(rubric, transcript)
-    required = [tool for tool in expected_tools(rubric) if tool.expectation == "expected"]
-    all_called = all(any(called[name] for name in tool.names) for tool in required)
-    can_tell = transcript.calls_known and bool(required)
+    known, calls = transcript.calls_known, transcript.calls
     summary = TrailSummary(
-        transcript.calls_known, len(transcript.calls), all_called if can_tell else None, transcript.model
+        known, len(calls), all_called(expected_tools(rubric), calls) if known else None, transcript.model
     )
     if worksheet is None:
         return summary, []
-    intents = intents_without_call(transcript, called)
+    intents = intents_without_call(transcript, expected_names(rubric))
     problems = _citations_past_end(worksheet, worksheet_text, transcript, settings)
     return summary, [*problems, *quick_hints(rubric, worksheet, transcript, intents)]
 
@@ -37,13 +34,8 @@ def quick_hints(
     rubric: Rubric, worksheet: Worksheet, transcript: Transcript, intents: Sequence[Intent]
 ) -> Iterator[Diagnostic]:
     if worksheet.readable and transcript.calls_known:
-        yield from hints.call_hints(rubric, worksheet, _called(rubric, transcript), len(transcript.calls))
+        yield from hints.call_hints(rubric, worksheet, transcript)
         yield from hints.intent_hints(rubric, worksheet, intents)
-
-
-def _called(rubric: Rubric, transcript: Transcript) -> dict[str, bool]:
-    meant = set(resolve(expected_tools(rubric), transcript.calls).values())
-    return {name: name in meant for name in expected_names(rubric)}
 
 
 def _citations_past_end(

@@ -9,7 +9,8 @@ from rubricary.model.transcript import Transcript
 _OPENERS = ("let me", "let's", "i'll", "i will", "i'm ", "i am ", "i need to", "i shall", "allow me", "we'll")
 _ANNOUNCEMENT = re.compile(
     r"(?:let me|let's|i'll|i will|i shall|we'll|i need to|allow me to|i(?:'m| am)(?: now)?(?: going to| about to)?)"
-    r"(?: (?:now|first|just|quickly|also|then|next|need to|have to|try to|try|start by|begin by|go ahead and|go and|go))*"
+    r"(?: (?:now|first|just|quickly|also|then|next|need to|have to|try to|try"
+    r"|start by|begin by|go ahead and|go and|go))*"
     r" (?P<verb>[a-z-]+)(?P<rest>(?:[^.!?\n]|[.!?](?=\S)){0,200}[.!?]?)"
 )
 _LOOKING = re.compile(r"(?:search|query|fetch|retriev|resolv|inspect|consult|brows|invok|prob)(?:e|ing)?")
@@ -24,7 +25,8 @@ _TOOLING = re.compile(
     r"\b(?:tools?|function|calculator|lookups?|api|records?|rfc|docs|documentation|live|python|[a-z]+_[a-z_]+)\b"
 )
 _BY_ITSELF = re.compile(
-    r"\b(?:maths?|arithmetic|understand\w*|reasoning|logic|work(?:ing)?|by hand|step by step|each option|calculations?|you)\b"
+    r"\b(?:maths?|arithmetic|understand\w*|reasoning|logic|work(?:ing)?|by hand|step by step"
+    r"|each option|calculations?|you)\b"
 )
 _OFFER = re.compile(
     r"\b(?:if|once|when|whenever|after|unless|should you|send|paste|share|give me|tell me|let me know|provide)\b"

@@ -18,7 +18,7 @@ _QUALIFIER = re.compile(r"(?:^|_)(?:reverse|bulk|batch|not|no|fake|mock|list|del
 
 def tool_use(expected: Sequence[ToolUse], calls: Sequence[Call]) -> tuple[ToolUse, ...]:
     """A row for each expected tool, then one for each other tool that was called."""
-    meant = resolve(expected, calls)
+    meant = _resolve(expected, calls)
     by_name: dict[str, list[Call]] = {}
     for call in calls:
         by_name.setdefault(meant[call.name], []).append(call)
@@ -27,7 +27,19 @@ def tool_use(expected: Sequence[ToolUse], calls: Sequence[Call]) -> tuple[ToolUs
     return tuple(_counted(row, [call for name in row.names for call in by_name.get(name, ())]) for row in rows)
 
 
-def resolve(expected: Sequence[ToolUse], calls: Sequence[Call]) -> dict[str, str]:
+def called_names(expected: Sequence[ToolUse], calls: Sequence[Call]) -> set[str]:
+    """The tools that were called, by the rubric's names where it has them."""
+    return set(_resolve(expected, calls).values())
+
+
+def all_called(expected: Sequence[ToolUse], calls: Sequence[Call]) -> bool | None:
+    """Whether each expected tool was called at least once, or `None` if none is expected."""
+    called = called_names(expected, calls)
+    met = [not called.isdisjoint(tool.names) for tool in expected if tool.expectation == "expected"]
+    return all(met) if met else None
+
+
+def _resolve(expected: Sequence[ToolUse], calls: Sequence[Call]) -> dict[str, str]:
     """For each name that was called, the expected tool that it means, or else itself."""
     longest_first = sorted((name for tool in expected for name in tool.names), key=len, reverse=True)
     return {

@@ -94,13 +94,13 @@ class _Matcher:
         return (by_prompt & by_title) or (by_prompt | by_title)
 
     def _ids_in(self, title: str) -> Iterator[str]:
-        """An id such as `s3` or `dns` is also an everyday word, so it counts only as the title's label."""
+        """An id such as `s3` or `dns` is also an everyday word, so it counts only at the title's start."""
         if (label := _TITLE_LABEL.match(title)) and label[1].casefold() in self._by_id:
             yield self._by_id[label[1].casefold()]
-        for word in _TITLE_WORD.findall(title.casefold()):
+        for place, word in enumerate(_TITLE_WORD.findall(title.casefold())):
             code = [] if word in self._by_id else [part for part in re.split("[-_]", word) if part[-1].isdigit()]
             for name in (word, *code):
-                if name in self._by_id and len(name) > 2 and not name.isalpha():
+                if name in self._by_id and (len(name) > 2 or not place) and not name.isalpha():
                     yield self._by_id[name]
 
 

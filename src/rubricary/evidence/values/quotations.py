@@ -66,7 +66,7 @@ def _quotation(text: str, start: int, end: int, *, claimed: bool, suggested: boo
     quoted = text[start:end].rstrip()
     pieces = _BREAK.split(_CHANGED_LETTER.sub(r"\1", quoted))
     count = len(words(" ".join(pieces)))
-    if not count or (BLANK in quoted and count < _LEAST_WORDS):
+    if count < (1 if claimed else 2) or (BLANK in quoted and count < _LEAST_WORDS):
         return
     needs = tuple(need for piece in pieces for need in phrase_needs(piece))
     doubtful = not claimed and (suggested or count < _LEAST_WORDS)

@@ -10,6 +10,7 @@ from rubricary.reading.text import MAX_TRANSCRIPT_BYTES, read_text
 from rubricary.reading.transcripts import messages, plain, text_log, webui_export, webui_text
 from rubricary.reading.transcripts.cleaning import printable
 from rubricary.reading.transcripts.draft import Draft
+from rubricary.reading.transcripts.masking import lost_words_masker, mask, mask_entries
 from rubricary.reading.transcripts.saved import SavedFile
 
 # A reader adds to the draft and returns true, or returns false if the file is not in its format.
@@ -40,7 +41,7 @@ def read_transcript(text: str, path: str, settings: Settings) -> tuple[Transcrip
     text = printable(text)
     name, draft = _read(text, settings.transcripts.patterns)
     if settings.redact.patterns:
-        text, draft = _redacted(text, draft, settings)
+        text = _redact(text, draft, settings)
     calls = tuple(entry for entry in draft.entries if isinstance(entry, Call))
     note = draft.calls_advice and f"{_NOT_RECORDED} {draft.calls_advice}"
     transcript = Transcript(path, name, text, tuple(draft.entries), calls, note, printable(draft.model))
@@ -60,18 +61,21 @@ def _read(text: str, patterns: LogPatterns) -> tuple[str, Draft]:
     raise AssertionError("The last format takes any file.")
 
 
-def _redacted(text: str, draft: Draft, settings: Settings) -> tuple[str, Draft]:
-    from rubricary.reading.transcripts.masking import mask, mask_entry
-
+def _redact(text: str, draft: Draft, settings: Settings) -> str:
+    """Mask the draft, and return the masked text."""
     masked = mask(text, settings.redact)
     if masked != text:
         # A pattern may lean on context that only the whole file has. But a mask over its syntax must lose no call.
         _, from_masked = _read(masked, settings.transcripts.patterns)
         if _shape(from_masked) == _shape(draft):
             draft.entries, draft.model = from_masked.entries, from_masked.model
-    draft.entries = [mask_entry(entry, settings.redact) for entry in draft.entries]
+        else:
+            hide_lost_words = lost_words_masker(text, masked)
+            draft.entries = mask_entries(draft.entries, lambda part: hide_lost_words(mask(part, settings.redact)))
+            draft.model = hide_lost_words(draft.model)
+    draft.entries = mask_entries(draft.entries, lambda part: mask(part, settings.redact))
     draft.model = mask(draft.model, settings.redact)
-    return masked, draft
+    return masked
 
 
 def _shape(draft: Draft) -> list[object]:

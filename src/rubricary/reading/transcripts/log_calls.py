@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from rubricary.reading.transcripts.log_lines import RESULT_ARROW
+from rubricary.reading.transcripts.positions import unfenced
 from rubricary.reading.transcripts.saved import as_object, as_text, first, loads
 
 _NAME = re.compile(r"[\s*`]*(?:(?:name|tool)[=:] ?)?([A-Za-z_](?:[\w.:/-]*\w)?)[*`\]]*")
 _LEAD_IN = re.compile(r"[ \t:,]*(?:with\b\s*)?(?:(?:arguments|args|input|params|parameters)\b[=: ]*)?")
-_BRACKET_OR_STRING = re.compile(r"""[(){}]|"(?:[^"\\\n]|\\.){0,10000}+"|(?<!\w)'[^'\n]{0,1000}+'""")
-_FENCE = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
+_BRACKET_OR_STRING = re.compile(r"""[(){}]|(?<!\\)"(?:[^"\\\n]|\\.){0,10000}+"|(?<!\w)'[^'\n]{0,1000}+'""")
 
 
 class WrittenCall(NamedTuple):
@@ -20,11 +20,6 @@ class WrittenCall(NamedTuple):
     result: str | None = None
     bracketed: bool = False
     rest: str = ""
-
-
-def unfenced(text: str) -> str:
-    fenced = _FENCE.match(text) if "```" in text[:20] else None
-    return fenced[1] if fenced else text
 
 
 def parse_call(text: str) -> WrittenCall | None:

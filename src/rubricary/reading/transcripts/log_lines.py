@@ -24,22 +24,28 @@ _WORDS = {
 }
 _KEYWORD = "|".join(f"(?P<{part}>{words.replace(' ', '[ _-]')})" for part, words in _WORDS.items())
 _TIME = r"\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?\]?[ \t|-]+"
+_LABEL = r"\[#?(?P<label>\d{1,6})\][ \t]*|\d{1,4}[.)] +(?=(?-i:[A-Z]{4}))"
+_DECORATION = r"""[^\w\n"'`{|]"""
 _ARROW = "(?:-->|->|=>|→|⇒)"
-_USUAL = rf"""
-    \n(?=[^\n\ \t"{{}}]|\ {{1,4}}[^\n\ "{{}}])(?P<indent>\ *)(?:{_TIME}(?:(?:INFO|DEBUG)[ :]+)?)?
-    (?:\[\#?(?P<label>\d{{1,6}})\][ \t]*|\d{{1,4}}[.)][ ]+(?=(?-i:[A-Z]{{4}})))?
-    (?:
-        (?P<open>[^\w\n"'`{{|]{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])
-        (?:[ ]?(?:\#\d{{1,4}}\b|\[\d{{1,4}}\](?=[*]*:)|\d\d?(?=[*\]]*:(?:\s|\*|\Z)|[ ]\(\w+\):))
-          |(?(open)[ ]\d{{1,4}}(?=[ *\]=─-]*\n)|(?!))|(?(call)[ ]\d{{1,4}}[.:]?(?=[ ][a-z]+_)|(?!)))?
-        (?P<aside>[ ]?\([^()\n]{{1,60}}\)(?=[*\]]*(?::|\n))|[ ]\[[\w.:/-]{{1,60}}\](?=:)
-                  |[ ](?:(?:from|for|of)[ ])?[\w.-]+_[\w.-]+(?=[*\]]*:))?
-        (?P<close>[*\]]*:[*\]]*|[*\]>]+|[ ]?[>›»]|[ ][=\-─\#]{{2,}}(?=[ ]*(?:\n|\Z))|(?=[ \t\n]|\Z))
-      | (?P<bullet>[^\w\n"'`{{|]{{0,4}})(?=[a-z_][\w.:/-]{{0,80}}\()
-      | (?P<arrow>{_ARROW}|<--|<-|←|↳|⎿)[ ]
-      | (?P<fence>```|~~~)
-    )
-"""
+# `CALL #2`, `Result 2:`, `=== RESULT 2 ===` and `CALL 2 name`; but `RESULT 2` is a result of 2.
+_COUNT = (
+    r" ?(?:#\d{1,4}\b|\[\d{1,4}\](?=\**:)|\d\d?(?=[*\]]*:(?:\s|\*|\Z)| \(\w+\):))"
+    r"|(?(open) \d{1,4}(?=[ *\]=─-]*\n)|(?!))|(?(call) \d{1,4}[.:]?(?= [a-z]+_)|(?!))"
+)
+# `Result (name):`, `Result [name]:` and `Result from name:`.
+_ASIDE = (
+    r" ?\([^()\n]{1,60}\)(?=[*\]]*(?(open)[:\n]|:))| \[[\w.:/-]{1,60}\](?=:)"
+    r"| (?:(?:from|for|of) )?[\w.-]+_[\w.-]+(?=[*\]]*:)"
+)
+_CLOSE = r"(?(open)[*\]]*:[*\]]*|:)|[*\]>]+| ?[>›»](?=\s)| [=─#-]{2,}(?= *(?:\n|\Z))|(?=\s|\Z)"
+_WORDED = rf"(?P<open>{_DECORATION}{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])(?:{_COUNT})?(?P<aside>{_ASIDE})?(?P<close>{_CLOSE})"
+_BARE_CALL = rf"(?P<bullet>{_DECORATION}{{0,4}})(?=[a-z_][\w.:/-]{{0,80}}\()"
+# Most lines of a long result are indented or JSON, and are passed over at once.
+_LINE_START = r'\n(?=[^\n \t"{}]| {1,4}[^\n "{}])(?P<indent> *)'
+_USUAL = (
+    rf"{_LINE_START}(?:{_TIME}(?:(?:INFO|DEBUG)[ :]+)?)?(?:{_LABEL})?"
+    rf"(?:{_WORDED}|{_BARE_CALL}|(?P<arrow>{_ARROW}|<--|<-|←|↳|⎿) |(?P<fence>```|~~~))"
+)
 RESULT_ARROW = re.compile(rf"[ \t]+{_ARROW}[ \t]*")
 
 
@@ -81,14 +87,17 @@ def _own_markers(text: str, patterns: dict[str, str]) -> Iterator[Marker]:
         for part, pattern in compiled:
             if found := pattern.match(line):
                 fields = {name: value for name, value in found.groupdict().items() if value is not None}
-                yield Marker(part, start, start + found.end(), "", fields.get("label", ""), "", True, True, fields)
+                label = fields.get("label", "")
+                yield Marker(
+                    part, start, start + found.end(), label=label, certain=True, punctuated=True, fields=fields
+                )
                 break
         start += len(line) + 1
 
 
 @cache
 def _usual() -> re.Pattern[str]:
-    return re.compile(_USUAL, re.VERBOSE | re.IGNORECASE)
+    return re.compile(_USUAL, re.IGNORECASE)
 
 
 def _usual_markers(text: str) -> Iterator[Marker]:
@@ -116,7 +125,7 @@ def _worded_marker(found: re.Match[str]) -> Iterator[Marker]:
     punctuated = bool(found["close"]) or headed or (alone and (word.isupper() or bool(label)))
     certain = bool(label) and (punctuated or not word.istitle())
     if punctuated or certain or word.isupper():
-        aside = (found["aside"] or "").strip(" ()[]").rpartition(" ")[2]
+        aside = re.sub("^(?:from|for|of) ", "", (found["aside"] or "").strip(" ()[]"))
         yield Marker(part, found.start(), found.end() - 1, word, label, aside, certain, punctuated)
 
 

@@ -80,7 +80,9 @@ class _Judge:
             return False
         if part == "system":
             # `system prompt: baseline` is a line of the log's header, and only names the prompt.
-            return self._current in ("", "system") and not (marker.start and 0 < len(self._first_line(marker).split()) < 3)
+            return self._current in ("", "system") and not (
+                marker.start and 0 < len(self._first_line(marker).split()) < 3
+            )
         if self._spelling.get(part) == marker.word:
             return self._current != part or not _EVERYDAY.fullmatch(marker.word)
         if not self._in_style(marker):

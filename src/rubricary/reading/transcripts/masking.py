@@ -1,20 +1,18 @@
 """Redaction that sees through escapes, so that a secret is masked however the file spells it."""
 
 import re
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from rubricary.model.settings import Redact
 from rubricary.model.transcript import Call, Message
-from rubricary.reading.redaction import MASK
+from rubricary.reading.redaction import MASK, matches
 from rubricary.reading.transcripts.escapes import BACKSLASHES, CONTROLS, ENTITIES, PERCENTS, Unescaped
 
 # The deepest known nesting is a result's own JSON, in a JSON string, in an attribute, in an export.
 _LAYERS = (*(BACKSLASHES, ENTITIES, CONTROLS) * 4, PERCENTS)
-
-
-def matches(text: str, rules: Redact) -> list[re.Match[str]]:
-    return [m for pattern in rules.patterns for m in re.finditer(pattern, text, re.IGNORECASE | re.MULTILINE) if m[0]]
+_WORD = re.compile(r"\w+")
 
 
 def mask(text: str, rules: Redact) -> str:
@@ -28,11 +26,31 @@ def mask(text: str, rules: Redact) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def mask_entry(entry: Message | Call, rules: Redact) -> Message | Call:
-    if isinstance(entry, Message):
-        return replace(entry, text=mask(entry.text, rules))
-    result = entry.result and mask(entry.result, rules)
-    return replace(entry, name=mask(entry.name, rules), arguments=mask(entry.arguments, rules), result=result)
+def mask_entries(entries: list[Message | Call], change: Callable[[str], str]) -> list[Message | Call]:
+    """Apply `change` to all that the entries say."""
+    return [
+        replace(entry, text=change(entry.text))
+        if isinstance(entry, Message)
+        else replace(
+            entry,
+            name=change(entry.name),
+            arguments=change(entry.arguments),
+            result=entry.result and change(entry.result),
+        )
+        for entry in entries
+    ]
+
+
+def lost_words_masker(text: str, masked: str) -> Callable[[str], str]:
+    """A function that masks each word which the text has and its masked copy lacks."""
+    lost = _words(text) - _words(masked)
+    return lambda passage: _WORD.sub(lambda word: MASK if word[0] in lost else word[0], passage)
+
+
+def _words(text: str) -> set[str]:
+    for escaping in _LAYERS:
+        text = Unescaped(text, escaping).text
+    return set(_WORD.findall(text))
 
 
 def _spans(text: str, rules: Redact) -> set[tuple[int, int]]:

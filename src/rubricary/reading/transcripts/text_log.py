@@ -8,10 +8,10 @@ from typing import NamedTuple, cast
 from rubricary.model.transcript import Role
 from rubricary.reading.transcripts.details import read_reply
 from rubricary.reading.transcripts.draft import Draft
-from rubricary.reading.transcripts.log_calls import WrittenCall, parse_call, unfenced
+from rubricary.reading.transcripts.log_calls import WrittenCall, parse_call
 from rubricary.reading.transcripts.log_lines import Marker, markers
 from rubricary.reading.transcripts.log_outline import outline
-from rubricary.reading.transcripts.positions import LineCounter
+from rubricary.reading.transcripts.positions import LineCounter, unfenced
 from rubricary.reading.transcripts.saved import SavedFile
 
 _MODEL = re.compile(r"^\W{0,4}model(?: name| id)?\**\s?[:=]\**[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
@@ -34,7 +34,7 @@ def read(file: SavedFile, draft: Draft) -> bool:
         return False
     found = outline(text, markers(text, file.patterns))
     kinds = {marker.part for marker in found}
-    if "call" not in kinds and not {"user", "assistant"} <= kinds and not any(marker.fields for marker in found):
+    if "call" not in kinds and not {"user", "assistant"} <= kinds:
         return False
     header = text[: found[0].start]
     draft.say("note", header, 1)
@@ -101,7 +101,7 @@ def _add_call(part: _Part, draft: Draft) -> tuple[int, str] | None:
         result = fields["result"] + part.text.rstrip() if "result" in fields else None
         call = WrittenCall(fields["name"], fields.get("arguments", part.text.strip()), result)
     else:
-        written = parse_call(f"{marker.aside} {part.text}" if "_" in marker.aside else part.text)
+        written = parse_call(f"{marker.aside} {part.text}" if _names_the_tool(part) else part.text)
         call = written or WrittenCall("", part.text.strip())
     place = draft.call(call.name, call.arguments, part.line, label=marker.label)
     draft.say("note", call.rest, part.line)
@@ -109,6 +109,11 @@ def _add_call(part: _Part, draft: Draft) -> tuple[int, str] | None:
         return place, call.name
     draft.finish(place, call.result, part.line)
     return None
+
+
+def _names_the_tool(part: _Part) -> bool:
+    """`Call (search): {…}` does, and `Call (2 s): search(…)` does not."""
+    return "_" in part.marker.aside or (part.marker.aside.isidentifier() and part.text.startswith("{"))
 
 
 def _add_results(results: list[_Part], waiting: list[tuple[int, str]], draft: Draft) -> None:
@@ -121,7 +126,9 @@ def _add_results(results: list[_Part], waiting: list[tuple[int, str]], draft: Dr
     for marker, text, line in results:
         text = marker.fields.get("result", marker.fields.get("text", "")) + text
         name = marker.fields.get("name", marker.aside)
-        if (leading := _LEADING_NAME.match(text)) and leading[1] in by_name:
+        if marker.aside and marker.aside not in by_name:
+            text = f"{marker.aside}: {text}"
+        elif (leading := _LEADING_NAME.match(text)) and leading[1] in by_name:
             name, text = leading[1], text[leading.end() :]
         text = unfenced(text).strip("\n").rstrip()
         if not calls:
