@@ -109,6 +109,7 @@ def log(calls=CALLS, answer=ANSWER):
 
 FORMATS = {
     "openai": lambda *chat: json.dumps({"messages": openai(*chat)}, indent=2),
+    "fenced-json": lambda *chat: f"```json\n{json.dumps(openai(*chat), indent=2)}\n```\n",
     "json-lines": lambda *chat: "\n".join(map(json.dumps, openai(*chat))),
     "anthropic": lambda *chat: json.dumps({"messages": anthropic(*chat)}, indent=2),
     "responses": lambda *chat: json.dumps({"input": PROMPT, "output": output(*chat)}),

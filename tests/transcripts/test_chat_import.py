@@ -30,6 +30,7 @@ def matched(tmp_path, *chats):
         ("[dns] limits", "Reworded", "dns"),
         ("h100 prices", "Private", None),
         ("My S3 bill", "Private", None),
+        ("S3 bill", "Private", None),
         ("DNS at home", "Private", None),
         ("Anything", f"{PROMPT} And my own site?", None),
     ],

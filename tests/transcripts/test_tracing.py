@@ -7,7 +7,7 @@ from chats import openai, read
 
 from rubricary.evidence.tracing import trace
 
-# What a tool returned, and what the answer says.
+# What a tool returned, then what the answer says.
 SAME = [
     ("2606:4700::6810:85e5", "2606:4700:0:0:0:0:6810:85E5"),
     ("2606:4700:0000:0000:0000:0000:6810:85e5", "[2606:4700::6810:85e5]:443"),
@@ -80,6 +80,7 @@ SAME = [
     ("the quick brown fox jumps", "\n> the quick **brown**\n> fox jumps\n"),
     ("a <b>bold claim</b> is here", '"a bold claim is here"'),
     ("the quick brown fox jumps", '"[T]he quick brown fox jumps"'),
+    ("please use v1.24.4 for 86400s at most", '"use v1.24.4 for 86400s at most"'),
     ("a41f9c2deadbeef00112233445566778899aabbcc", "a41f9c2"),
     ("AB:CD:EF:01:23:45:67:89", "abcdef0123456789"),
     ("104.16.0.0 - 104.31.255.255", "104.16.0.0/12"),
@@ -142,7 +143,15 @@ echo "this is a long string here"
 Try "turn it off and on again". A 5" disk and a 7" screen are here. #ff0000, UTF-8, AES-256-GCM, TEST-NET-2, x86_64.
 1920x1080, 0xFF. Total: 7.5. Strict-Transport-Security: not set. http://localhost:8000. 100-200. 0.0001. 99.99%.
     git commit -m "fix the rounding in invoices"
+- **X-Frame-Options:** should be added
+add_header Strict-Transport-Security "max-age=31536000; includeSubDomains";
 """
+
+
+@pytest.fixture(params=["sought by clue", "found in one pass"])
+def _either_search(request, monkeypatch):
+    if request.param == "found in one pass":
+        monkeypatch.setattr("rubricary.evidence.sources._MOST_SOUGHT_ONE_BY_ONE", 0)
 
 
 def values(result, answer):
@@ -153,11 +162,13 @@ def untraced(transcript, prompt=""):
     return [value.value for value in trace(transcript, prompt) if not value.source]
 
 
+@pytest.mark.usefixtures("_either_search")
 @pytest.mark.parametrize(("result", "answer"), SAME)
 def test_another_spelling_is_traced(result, answer):
     assert {(value.source, value.anchor) for value in values(result, f"It is {answer}")} == {("call 1", "call-1")}
 
 
+@pytest.mark.usefixtures("_either_search")
 @pytest.mark.parametrize(("result", "answer"), DIFFERENT)
 def test_another_value_is_untraced(result, answer):
     flagged = [value.value for value in values(result, f"It is {answer}") if not value.source]
@@ -267,3 +278,12 @@ def test_planted_values_are_found_and_respelled_ones_are_not(chats, each):
     total = chats * each * len(KINDS)
     assert flagged[False] >= 0.99 * total
     assert flagged[True] <= 0.005 * total
+
+
+def test_any_jumble_of_values_is_traced_to_itself():
+    chance = random.Random(7)
+    pieces = [text for pair in SAME + DIFFERENT for text in pair if not set(text) & set("\\&[")]
+    for _ in range(500):
+        cuts = [(piece, chance.randrange(len(piece))) for piece in chance.choices(pieces, k=6)]
+        jumble = " ; ".join(chance.choice([piece, piece[:cut], piece[cut:]]) for piece, cut in cuts)
+        assert [value.value for value in values(jumble, jumble) if not value.source] == [], jumble

@@ -9,7 +9,8 @@ from typing import Any
 import click
 import msgspec
 
-from rubricary.cli.shared import format_option, say
+from rubricary.cli.findings import as_text, printable
+from rubricary.cli.shared import format_option
 from rubricary.evidence.intents import intents_without_call
 from rubricary.evidence.tracing import trace
 from rubricary.model.diagnostics import Diagnostic, RubricaryError
@@ -35,12 +36,13 @@ def command(file: Path, output_format: str) -> None:
     folder = file.resolve().parent
     settings = _settings(folder)
     transcript, problems = read_transcript(read_text(file, str(file), MAX_TRANSCRIPT_BYTES), str(file), settings)
-    _warn(problems)
+    _warn(problems, Path())
     values = trace(transcript, redact(_prompt(folder.parent), settings.redact))
     if output_format == "json":
         click.echo(json.dumps(_document(transcript, values), ensure_ascii=False, indent=2))
     else:
-        click.echo("\n".join(_report(transcript, values)))
+        lines = "\n".join(_report(transcript, values)).split("\n")
+        click.echo("\n".join(map(printable, lines)))
 
 
 def _named(folder: Path, *names: str) -> Path | None:
@@ -55,7 +57,7 @@ def _settings(folder: Path) -> Settings:
     if found is None:
         return Settings()
     file = read_settings(found.parent, found.name)
-    _warn(file.diagnostics)
+    _warn(file.diagnostics, found.parent)
     if not file.safe_to_publish:
         raise RubricaryError(f"{found} has an error that leaves its redactions in doubt. Correct it first.")
     return file.settings
@@ -66,9 +68,8 @@ def _prompt(task_folder: Path) -> str:
     return read_text(file, str(file)) if file else ""
 
 
-def _warn(problems: Sequence[Diagnostic]) -> None:
-    for problem in problems:
-        say(f"{problem.path}:{problem.line}: {problem.severity} {problem.code} {problem.advice}")
+def _warn(problems: Sequence[Diagnostic], root: Path) -> None:
+    click.echo(as_text(problems, root), err=True, nl=False)
 
 
 def _document(transcript: Transcript, values: Sequence[TracedValue]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ _INTENT = re.compile(r"(?i)intent.{1,3}without.{1,5}call|(?:announc|says it will
 _GROUNDING = re.compile(
     r"(?i)\b(?:not|absent from|nothing|no)\b.{0,40}\b(?:in|from|by)\b.{0,20}\b(?:tool (?:result|output)|trail)"
     r"|\b(?:invent|fabricat|hallucinat|made.up|untraced)\w* .{0,20}\bvalues?\b|\bvalues?\b.{0,30}\bno tool returned"
+    r"|\bnone of (?:its|the) (?:own )?tool|\bevery (?:\w+ )?value (?:is|appears|comes) (?:in|from) .{0,10}\btool"
 )
 _NAME = re.compile(r"\w+(?:[.:/-]\w+)*")
 _MOST_NAMED = 3

@@ -11,7 +11,7 @@ from rubricary.model.corpus import Task
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.value import Value
 from rubricary.reading.text import read_text
-from rubricary.reading.transcripts.cleaning import printable
+from rubricary.reading.transcripts.cleaning import without_controls
 from rubricary.reading.transcripts.items import text_of
 from rubricary.reading.transcripts.saved import Json, as_list, as_object, as_text, first, loads, objects
 from rubricary.reading.transcripts.webui_export import chats, selected_branch, system_prompt
@@ -97,10 +97,13 @@ class _Matcher:
         """An id such as `s3` or `dns` is also an everyday word, so it counts only at the title's start."""
         if (label := _TITLE_LABEL.match(title)) and label[1].casefold() in self._by_id:
             yield self._by_id[label[1].casefold()]
-        for place, word in enumerate(_TITLE_WORD.findall(title.casefold())):
+        words = _TITLE_WORD.findall(title)
+        if words and words[0] in self._by_id.values() and not words[0].isalpha():
+            yield words[0]
+        for word in map(str.casefold, words):
             code = [] if word in self._by_id else [part for part in re.split("[-_]", word) if part[-1].isdigit()]
             for name in (word, *code):
-                if name in self._by_id and (len(name) > 2 or not place) and not name.isalpha():
+                if name in self._by_id and len(name) > 2 and not name.isalpha():
                     yield self._by_id[name]
 
 
@@ -116,7 +119,7 @@ def _wording(text: str) -> str:
 
 
 def _title(chat: Json) -> str:
-    return " ".join(printable(as_text(chat.get("title"))).split()) or "untitled"
+    return " ".join(without_controls(as_text(chat.get("title"))).split()) or "untitled"
 
 
 def _transcript(chat: Json) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rubricary.evidence.values.numbers import number_lookup
 from rubricary.evidence.values.phrases import phrase_needs
-from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, mention
+from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner
 
 _HSTS_FLAG = "include[-_ ]?sub[-_]?domains|preload"
 _CACHE_FLAG = "public|private|no-cache|no-store|no-transform|must-revalidate|proxy-revalidate|immutable"
@@ -21,17 +21,15 @@ _NEARBY = 160
 _HYPHENATED = (
     r"x-[a-z-]{2,40}|cf-[a-z-]{2,20}|(?:access-control|cross-origin)-[a-z-]{2,30}|alt-svc|cache-control|set-cookie"
     r"|content-(?:type|length|encoding|language|disposition|security-policy)|(?:referrer|permissions)-policy"
-    r"|strict-transport-security|transfer-encoding|last-modified|retry-after|www-authenticate|accept-ranges"
+    r"|strict-transport-security|transfer-encoding|retry-after|www-authenticate|accept-ranges"
 )
 _WORD = r"[\w/+*'\"=:.-]*[\w*'\"]"
 # A plain word such as "Server" is a header only in code.
-_HEADER = re.compile(
-    rf"(?:(?<![\w-])(?:{_HYPHENATED})[*`]{{0,3}}:[ *`]{{1,5}}|(?<=`)(?:server|etag|vary|via|connection|allow): ?)"
-    rf"(?P<value>{_WORD}(?:; ?{_WORD}){{0,12}})"
-)
-_HEADER_SIGN = re.compile(r"-[a-z]{2,20}[*`]{0,3}:|`[a-z]{3,10}: ?")
-_COMMENTARY = re.compile(r"(?:not?|none|absent|missing|present|yes|set|is|the|an?|this|it|n/a|enabled|unset)\b(?!-)")
-_REQUEST = re.compile(r"(?:-h|--header|add_header|\bset|\badd|\bsend|\buse)[ \"'`*]+$")
+_NAME = re.compile(rf"(?:(?<![\w-])(?:{_HYPHENATED})|(?<=`)(?:server|etag|vary|via|connection|allow))(?=[*`]{{0,3}}$)")
+_VALUE = re.compile(rf":(?<=[a-z*`]:)[ *`]{{1,5}}(?P<value>{_WORD}(?:; ?{_WORD}){{0,12}})")
+_COMMENTARY = re.compile(r"(?:not?|none|absent|missing|present|yes|set|n/a|enabled|unset)\b(?!-)")
+_PROSE = re.compile(r"[a-z]+ [a-z]")
+_ADVICE = re.compile(r"(?:\s-h|--header|\bheader (?:always )?set|\badd|\bsend|\buse)[ \"'`*]+$|add_header|recommend")
 
 
 def _flags(text: str) -> set[str]:
@@ -61,21 +59,27 @@ def find_max_age(answer: Answer) -> Iterator[Mention]:
         start, end = found.start() - (len(before[0]) if before else 0), after.end() if after else found.end()
         seconds, flags = found[1], sorted(_flags(answer.lower[start:end]))
         lookups = [Lookup(_SCANNER, (seconds, flag), (seconds, seconds[-3:])) for flag in flags or [""]]
-        if flags:
-            yield Mention("header", start, end, tuple((lookup,) for lookup in lookups))
-        else:
-            # So long a number is the same value whatever the source calls it.
-            yield mention("header", (start, end), *lookups, *([number_lookup(seconds)] if len(seconds) > 4 else []))
+        # So long a number is the same value whatever the source calls it.
+        bare = (number_lookup(seconds),) if len(seconds) > 4 and not flags else ()
+        yield Mention("header", start, end, tuple((lookup, *bare) for lookup in lookups), _is_advice(answer, start))
 
 
 def find_others(answer: Answer) -> Iterator[Mention]:
-    if not _HEADER_SIGN.search(answer.lower):
-        return
-    for found in _HEADER.finditer(answer.lower):
-        value = found["value"].rstrip("*")
-        if found[0].count('"') % 2:
-            value = value.rstrip('"')
-        needs = tuple(need for part in value.split(";") for need in phrase_needs(part))
-        if needs and not _COMMENTARY.match(value):
-            advice = bool(_REQUEST.search(answer.before(found.start(), 16)))
-            yield Mention("header", found.start(), found.start("value") + len(value), needs, advice)
+    text = answer.lower
+    for found in _VALUE.finditer(text):
+        name = _NAME.search(text, max(found.start() - 50, 0), found.start())
+        if not name or _COMMENTARY.match(found["value"]):
+            continue
+        value, value_start = found["value"].rstrip("*"), found.start("value")
+        value = value.rstrip('"') if value.count('"') % 2 else value
+        # The name is shown too, unless Markdown stands between it and the value.
+        start = name.start() if text[name.end() : value_start] == ": " else value_start
+        explains = bool(_PROSE.match(text, value_start)) and not answer.text[slice(*found.span("value"))].isupper()
+        if needs := tuple(need for part in value.split(";") for need in phrase_needs(part)):
+            yield Mention(
+                "header", start, value_start + len(value), needs, explains or _is_advice(answer, name.start())
+            )
+
+
+def _is_advice(answer: Answer, start: int) -> bool:
+    return bool(_ADVICE.search(re.split(r"\n|\. ", answer.before(start, 60))[-1]))

@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from rubricary.evidence.values.phrases import phrase_needs
 from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, mention
 
-_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_REST_OF_UUID = r"[0-9a-f]{7}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _IN_ANSWER = re.compile(
-    rf"(?<![\w.])(?:{_UUID}|(?:0x)?[0-9a-f]{{7,}}+|[0-9a-f]{{2}}(?::[0-9a-f]{{2}}){{5,}}+)(?![\w]|:\w)"
+    rf"[0-9a-f](?<![\w.].)(?:{_REST_OF_UUID}|(?:(?<=0)x[0-9a-f])?[0-9a-f]{{6,}}+|[0-9a-f](?::[0-9a-f]{{2}}){{5,}}+)"
+    r"(?!\w|:\w)"
 )
-_MIXED = re.compile(r"[0-9](?:[a-f]|(?<=[a-f].)|:[0-9a-f]{2}:[0-9a-f]{2}:[0-9a-f]{2}:)")
 _NO_HASH = re.compile(r"[0-9]+(?:e[0-9]+|[a-f])?|[a-f]+|ed25519")
 _ADVISORY = re.compile(r"[A-Z](?<!\w.)(?:[A-Z]{1,6}-[0-9]{3,}[-:][0-9]+(?![\w]|-[0-9])|HSA(?:-[0-9a-z]{4}){3})")
 _REVISION = re.compile(r"deb(?<!\w...)[0-9]+u[0-9]+\b")
 _WORD = r"[\w*](?:[\w.'*-]*\w)?"
-_NAME = re.compile(rf"[CO](?<![\w-].)(?:(?<=C)N|(?<=O)U?) ?= ?(?P<name>{_WORD}(?: (?=[A-Z]){_WORD}(?! ?=)){{0,8}})")
+_NAME = re.compile(
+    rf"[CO](?<![\w-].)(?:(?<=C)N|(?<=O)U?) ?= ?(?P<name>{_WORD}(?: (?=[A-Z]|20[0-9]{{2}} [A-Z]){_WORD}(?! ?=)){{0,8}})"
+)
 _SHORT_FORMS = (7, 8, 9, 10, 11, 12, 16, 20, 32)
 
 
@@ -41,8 +43,6 @@ def find_revisions(answer: Answer) -> Iterator[Mention]:
 
 
 def find_hashes(answer: Answer) -> Iterator[Mention]:
-    if not _MIXED.search(answer.lower):
-        return
     for found in _IN_ANSWER.finditer(answer.lower):
         written = found[0].removeprefix("0x")
         if "-" in written:

@@ -7,17 +7,18 @@ from rubricary.evidence.values.phrases import phrase_needs, words
 from rubricary.evidence.values.terms import BLANK, Answer, Mention
 
 _QUOTED = re.compile(
-    r"""(?=[`"'\n>])(?:
-        ```[^\n`]*\n(?P<fenced>(?s:.*?))(?:```|\Z)
+    r"""```[^\n`]*\n(?P<fenced>(?s:.*?))(?:```|\Z)
       | `(?P<code>[^`\n]+)`
-      | (?<!\w)"(?P<double>[^"\s](?:[^"\n]|\n(?!\n)){0,2000}+)"(?![0-9a-z])
-      | (?<!\w)'(?P<single>[^'\s](?:[^'\n]|(?<=\w)'(?=\w)){0,600}+)'(?!\w)
-      | (?:\A|\n)[ ]{0,3}>[ ]?(?P<block>[^"\n]++(?:\n[ ]{0,3}>[^"\n]{2,}+)*+)(?!")
-    )""",
+      | "(?<!\w.)(?P<double>[^"\s](?:[^"\n]|\n(?!\n)){0,2000}+)"(?![0-9a-z])
+      | '(?<!\w.)(?P<single>[^'\s](?:[^'\n]|(?<=\w)'(?=\w)){0,600}+)'(?!\w)
+      | >(?:(?<![^\n].)|(?<=\n[ ]{2}.)|(?<=\n[ ]{3}.))[ ]?(?P<block>[^"\n]++(?:\n[ ]{0,3}>[^"\n]{2,}+)*+)(?!")
+    """,
     re.VERBOSE,
 )
 _JSON_VALUE = re.compile(r'":\s*"([^"\n]+)"')
-_BREAK = re.compile(rf"{BLANK}+|\.\s?\.\s?\.|…|\[[^\[\]]{{0,80}}\](?:\([^()\s]*\))?|\s/\s")
+_BREAK = re.compile(
+    rf"(?:\b[a-z0-9]{{1,20}}+)?{BLANK}+[a-z0-9]*|\.\s?\.\s?\.|…|\[[^\[\]]{{0,80}}\](?:\([^()\s]*\))?|\s/\s"
+)
 _CHANGED_LETTER = re.compile(r"\[([a-z])\](?=[a-z])")
 _ATTRIBUTION = re.compile(r"\s(?:—|--|-)\s*[*_(\[]*(?:\0|rfc|from|source).{0,120}$|\s\(\0[^()]{0,80}\)\W*$")
 _CUE_END = r"(?: that| is| as)?[\s:,*—-]*$"
@@ -35,8 +36,6 @@ _LEAST_WORDS = 4
 
 def find(answer: Answer) -> Iterator[Mention]:
     text = answer.lower
-    if not any(mark in text for mark in "\"`>'"):
-        return
     for found in _QUOTED.finditer(text):
         form = found.lastgroup or ""
         before = answer.before(found.start())

@@ -11,12 +11,12 @@ UNPRINTABLE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b
 _UNPRINTABLE = re.compile(rf"(?=[\x00-\x1f\x7f-\x9f])(?:{UNPRINTABLE})")
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     """Without colour codes, control characters or lone surrogates. Line numbers stay as they were."""
     try:
         data = text.encode()
     except UnicodeEncodeError:
-        return printable(_SURROGATE.sub("\ufffd", text))
+        return without_controls(_SURROGATE.sub("\ufffd", text))
     rest = data.translate(None, _SUSPECT_BYTES)
     if len(rest) == len(data) or len(data) - len(rest) == len(re.findall(b"\xc2[\xa0-\xbf]", data)):
         return text

@@ -6,7 +6,7 @@ from collections import deque
 from msgspec.structs import replace
 
 from rubricary.model.transcript import Call, Message, Role
-from rubricary.reading.transcripts.cleaning import printable
+from rubricary.reading.transcripts.cleaning import without_controls
 
 _FAILURE = re.compile(
     r"""\s*(?:
@@ -35,7 +35,7 @@ class Draft:
 
     def say(self, role: Role, text: str, line: int, label: str = "") -> None:
         self._batch_over |= role == "user"
-        if text := printable(text).rstrip():
+        if text := without_controls(text).rstrip():
             # The first line keeps its indentation, which may make it code.
             blank = text[: len(text) - len(text.lstrip())].rfind("\n") + 1
             self.entries.append(Message(role, text[blank:], line, label))
@@ -47,15 +47,15 @@ class Draft:
             self._batch_over = False
         self.call_count += 1
         place = len(self.entries)
-        name = " ".join(printable(name).split()) or "(unnamed)"
-        self.entries.append(Call(self.call_count, name, printable(arguments), line, label))
+        name = " ".join(without_controls(name).split()) or "(unnamed)"
+        self.entries.append(Call(self.call_count, name, without_controls(arguments), line, label))
         self._batch.append((place, call_id))
         self._by_id[call_id] = place
         return place
 
     def finish(self, place: int, result: str, line: int, *, failed: bool = False, label: str = "") -> None:
         self._batch_over = True
-        result = printable(result)
+        result = without_controls(result)
         failed = failed or bool(_FAILURE.match(result, 0, 200))
         call = self.entries[place]
         self.entries[place] = replace(call, result=result, failed=failed, result_line=line, result_label=label)

@@ -8,7 +8,7 @@ from rubricary.model.settings import LogPatterns, Settings
 from rubricary.model.transcript import Call, Transcript
 from rubricary.reading.text import MAX_TRANSCRIPT_BYTES, read_text
 from rubricary.reading.transcripts import messages, plain, text_log, webui_export, webui_text
-from rubricary.reading.transcripts.cleaning import printable
+from rubricary.reading.transcripts.cleaning import without_controls
 from rubricary.reading.transcripts.draft import Draft
 from rubricary.reading.transcripts.masking import lost_words_masker, mask, mask_entries
 from rubricary.reading.transcripts.saved import SavedFile
@@ -38,13 +38,13 @@ def load_transcript(file: Path, path: str, settings: Settings) -> tuple[Transcri
 def read_transcript(text: str, path: str, settings: Settings) -> tuple[Transcript, list[Diagnostic]]:
     if _is_binary(text):
         return _unreadable(path, "The file is binary, not text.", "Save the conversation as text or JSON.")
-    text = printable(text)
+    text = without_controls(text)
     name, draft = _read(text, settings.transcripts.patterns)
     if settings.redact.patterns:
         text = _redact(text, draft, settings)
     calls = tuple(entry for entry in draft.entries if isinstance(entry, Call))
     note = draft.calls_advice and f"{_NOT_RECORDED} {draft.calls_advice}"
-    transcript = Transcript(path, name, text, tuple(draft.entries), calls, note, printable(draft.model))
+    transcript = Transcript(path, name, text, tuple(draft.entries), calls, note, without_controls(draft.model))
     damage = list(dict.fromkeys(draft.damage))[:_MOST_WARNINGS]
     return transcript, [finding("damaged-transcript", path, line, message) for line, message in damage]
 
@@ -84,7 +84,9 @@ def _shape(draft: Draft) -> list[object]:
 
 def _is_binary(text: str) -> bool:
     head = text[:2000].rstrip("\0")
-    return head.startswith(("%PDF-", "PK\x03\x04")) or ("\0" in head and len(printable(head)) < len(head) * 0.9 - 20)
+    return head.startswith(("%PDF-", "PK\x03\x04")) or (
+        "\0" in head and len(without_controls(head)) < len(head) * 0.9 - 20
+    )
 
 
 def _unreadable(path: str, message: str, fix: str) -> tuple[Transcript, list[Diagnostic]]:

@@ -38,7 +38,10 @@ _ASIDE = (
     r"| (?:(?:from|for|of) )?[\w.-]+_[\w.-]+(?=[*\]]*:)"
 )
 _CLOSE = r"(?(open)[*\]]*:[*\]]*|:)|[*\]>]+| ?[>›»](?=\s)| [=─#-]{2,}(?= *(?:\n|\Z))|(?=\s|\Z)"
-_WORDED = rf"(?P<open>{_DECORATION}{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])(?:{_COUNT})?(?P<aside>{_ASIDE})?(?P<close>{_CLOSE})"
+_WORDED = (
+    rf"(?P<open>{_DECORATION}{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])"
+    rf"(?:{_COUNT})?(?P<aside>{_ASIDE})?(?P<close>{_CLOSE})"
+)
 _BARE_CALL = rf"(?P<bullet>{_DECORATION}{{0,4}})(?=[a-z_][\w.:/-]{{0,80}}\()"
 # Most lines of a long result are indented or JSON, and are passed over at once.
 _LINE_START = r'\n(?=[^\n \t"{}]| {1,4}[^\n "{}])(?P<indent> *)'

@@ -43,7 +43,7 @@ def read(file: SavedFile, draft: Draft) -> bool:
 
 def read_message(message: Json, line: int, file: SavedFile, draft: Draft) -> None:
     role = _role(message)
-    if role in _RESULT_ROLES:
+    if role in _RESULT_ROLES or (role not in _ROLES and "tool_call_id" in message):
         items.read_result(message, line, draft)
     elif role in _ROLES:
         draft.model = draft.model or as_text(message.get("model"))
@@ -53,13 +53,14 @@ def read_message(message: Json, line: int, file: SavedFile, draft: Draft) -> Non
         for call in objects(loads(calls) if isinstance(calls, str) else calls):
             items.read_call(call, file.line(call, line), draft)
     elif "role" in message:
+        draft.damage.append((line, "A message has an unknown role, so it is shown as a note."))
         draft.say("note", items.text_of(message.get("content")), line)
     else:
         items.read_item(message, "assistant", line, file, draft)
 
 
 def _role(message: Json) -> str:
-    return as_text(first(message, "role", "type")).lower()
+    return as_text(first(message, "role", "type")).strip().lower()
 
 
 def _messages(data: Any) -> list[Json]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from rubricary.model.settings import LogPatterns
+from rubricary.reading.transcripts.positions import unfenced
 
 Json = dict[str, Any]
 
@@ -23,8 +24,10 @@ class SavedFile:
         self.data: Any = None
         self.fault: tuple[int, str] | None = None
         self._lines: dict[int, int] = {}
-        if _STARTS_AS_JSON.match(text):
-            self._parse()
+        # A result.md may keep its JSON in a fence. A blank line stands in for the opening, to keep the line numbers.
+        source = f"\n{unfenced(text)}" if text.startswith("```") else text
+        if _STARTS_AS_JSON.match(source):
+            self._parse(source)
 
     @property
     def is_json(self) -> bool:
@@ -34,13 +37,13 @@ class SavedFile:
         """The line on which an object opens. One that opens in the middle of a line takes the default."""
         return self._lines.get(id(item), default)
 
-    def _parse(self) -> None:
+    def _parse(self, source: str) -> None:
         try:
-            self.data = _values(json.JSONDecoder(object_hook=self._note_line), _with_line_keys(self.text))
+            self.data = _values(json.JSONDecoder(object_hook=self._note_line), _with_line_keys(source))
         except (ValueError, RecursionError):
             self._lines.clear()
             try:
-                self.data = _values(_LENIENT, self.text)
+                self.data = _values(_LENIENT, source)
             except json.JSONDecodeError as error:
                 self.fault = (error.lineno, error.msg.removesuffix(" at").removesuffix(" starting").lower())
             except (ValueError, RecursionError):
