@@ -39,7 +39,7 @@ def test_the_usual_ways_to_write_a_log(text):
 
 @pytest.mark.parametrize("user, assistant", [("USER", "ASSISTANT"), ("User", "Assistant")])
 def test_words_in_a_result_or_an_answer_open_nothing(user, assistant):
-    result = "2606:4700::1\nANSWER SECTION:\nAnswer: 192.0.2.1\nA: 192.0.2.2\nModel: X200\nHuman: no\nError: none"
+    result = "2606:4700::1\nANSWER SECTION:\nAnswer: 192.0.2.1\nA: 192.0.2.2\nModel: X200\nHuman: no\nUser: root\nError: none"
     answer = (
         "Call your provider.\nResult: fine\nAnswer: yes\nAction: reboot\n[1] crontab(5)\n[2] User guide\n"
         f"```\n{user}: quoted\nCALL not_real(1)\n```\nf(x) -> int"
@@ -100,3 +100,9 @@ def test_the_sample_logs():
 )
 def test_the_start_of_a_result_is_not_taken_for_decoration(result):
     assert read(f"CALL a_b()\nRESULT {result}\nASSISTANT: ok")[0].calls[0].result == result
+
+
+@pytest.mark.parametrize("lines", ["CALL search a b\nRESULT 14", "Call: search a b\nOutput: 14"])
+def test_a_tool_with_a_plain_name_and_no_brackets(lines):
+    transcript, _ = read(f"User: q\n{lines}\nAssistant: ok")
+    assert (calls_of(transcript), transcript.final_text) == ([("search", "a b", "14")], "ok")

@@ -11,6 +11,7 @@ from rubricary.reading.transcripts.positions import Fences
 _SPEAKERS = ("user", "assistant", "system", "reasoning")
 # Words that prose and tool output also start lines with.
 _EVERYDAY = re.compile(r"(?i)you|prompt|question|q|model|answer|final|reply|a|agent|response|output|error|action")
+_TOOL_CALL = re.compile(r"(?i)(?:tool|function).|.(?:tool|function)")
 
 
 def outline(text: str, candidates: list[Marker]) -> list[Marker]:
@@ -41,6 +42,7 @@ class _Judge:
         self._spelling: dict[str, str] = {}
         # Where each part is last opened by a word that means nothing else.
         self._last_plain = {m.part: m.start for m in candidates if m.punctuated and not _EVERYDAY.fullmatch(m.word)}
+        self._last_result = max((m.start for m in candidates if m.part in ("result", "reply")), default=0)
 
     def accept(self, marker: Marker) -> None:
         self.accepted.append(marker)
@@ -80,9 +82,11 @@ class _Judge:
             return False
         if part == "system":
             # `system prompt: baseline` is a line of the log's header, and only names the prompt.
-            return self._current in ("", "system") and not (
-                marker.start and 0 < len(self._first_line(marker).split()) < 3
-            )
+            in_header = marker.start > 0 and 0 < len(self._first_line(marker).split()) < 3
+            return self._current in ("", "system") and not in_header
+        if part == "user" and self._current == "result" and not marker.word.isupper():
+            # The model speaks after a result, so this is the result's own `User: root`.
+            return False
         if self._spelling.get(part) == marker.word:
             return self._current != part or not _EVERYDAY.fullmatch(marker.word)
         if not self._in_style(marker):
@@ -108,19 +112,20 @@ class _Judge:
         plainly_a_call = call is not None and call.bracketed and "_" in call.name
         if marker.part == "tool" and self._waiting and not plainly_a_call:
             return False
-        if marker.certain or self._spelling.get("call") == marker.word != marker.word.capitalize():
+        # A line of prose may start with `Call`, but hardly with the log's own `CALL` or `call:`.
+        if marker.certain or (marker.word == self._spelling.get("call") and not marker.word.istitle()):
             return True
-        says_tool = marker.punctuated and len(marker.word) > len("calling")
+        says_tool = marker.punctuated and bool(_TOOL_CALL.search(marker.word))
         if call is None:
             return (says_tool or marker.word.isupper()) and not line.strip()
-        results_follow = self._last_plain.get("result", 0) > marker.start
+        results_follow = self._last_result > marker.start
         if says_tool or (plainly_a_call and results_follow):
             return True
         shaped = "_" in call.name or call.bracketed or call.result is not None
         if self._current == "assistant" and not shaped:
             return marker.word.isupper() and results_follow
         # `Action: reboot` is advice, unless the log also has results.
-        return self._in_style(marker) and (results_follow or (shaped and ("_" in call.name or marker.word.isupper())))
+        return marker.word.isupper() or (self._in_style(marker) and (results_follow or "_" in call.name))
 
     def _is_bare_call(self, marker: Marker) -> bool:
         """`[2] name(arguments)`, or the same with an arrow in place of its label. A footnote looks much alike."""
@@ -130,11 +135,8 @@ class _Judge:
         has_arrow = call.result is not None or marker.word in ("->", "→", "=>", ">>", ">>>")
         if marker.label:
             return has_arrow or self._current != "assistant" or ("_" in call.name and int(marker.label) > self._label)
-        return (
-            has_arrow
-            and "_" in call.name
-            and (self._current != "result" or marker.word == self._spelling.get("call") != "")
-        )
+        same_bullet = bool(marker.word) and marker.word == self._spelling.get("call")
+        return has_arrow and "_" in call.name and (self._current != "result" or same_bullet)
 
     def _answers_a_call(self, marker: Marker) -> bool:
         if marker.part == "result" and marker.certain:
