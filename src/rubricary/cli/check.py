@@ -77,4 +77,4 @@ def _explanation(corpus: Corpus, task: Task, grade: Grade) -> Iterator[str]:
     steps = [f"{_STEPS[step.kind]} {format_points(step.amount)}" if step.amount is not None and step.kind != "fail" else _STEPS[step.kind] for step in grade.score.steps]
     value = grade.score.value
     result = "no score" if value is None else f"{', '.join(steps)}: {format_points(value)}/{format_points(task.rubric.max)}"
-    yield f"\n{grade.score.status}: {result}"
+    yield f"{grade.score.status}: {result}"

@@ -51,6 +51,7 @@ def _unmarked(text: str, bold: str) -> str:
 def simplify(markdown: str, bold: str = "") -> str:
     """Plain, in lower case, with one kind of dash, quote and arrow: the form that notations are matched against."""
     text = plain(markdown, bold)
+    text = re.sub("(\\d)\ufe0f?\u20e3", r"\1.", text) if "\u20e3" in text else text
     return (text if text.isascii() else _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)).lower().strip()
 
 

@@ -12,7 +12,7 @@ NUMBER = (
 )
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 COUNT_WORDS = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
-COUNT_WORDS |= {"nine": 9, "ten": 10}
+COUNT_WORDS |= {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20}
 NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:{'|'.join(COUNT_WORDS)}|half a)\b)"
 
 

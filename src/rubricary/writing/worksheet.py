@@ -5,6 +5,7 @@ import re
 from rubricary.model.corpus import Task
 from rubricary.model.rubric import Deduction
 from rubricary.model.value import format_points
+from rubricary.reading.rubric.deductions import read_rule
 
 _LINK = re.compile(r"\[([^\[\]]{1,500})\]\([^()\s]{1,2000}\)")
 
@@ -24,10 +25,13 @@ def blank_worksheet(task: Task) -> str:
 
 
 def _rule_line(rule: Deduction) -> str:
-    text = _unlinked(rule.text)
-    if rule.kind == "points" and rule.points is not None and rule.text != rule.source:
-        return f"−{format_points(rule.points)} {text}"
-    return text
+    """The rubric's own line, with the amount or the kind added where its heading gave that."""
+    line = _unlinked(rule.source)
+    alone = read_rule(line, 0, "scoring")
+    if alone and alone.kind == rule.kind:
+        return line
+    amount = format_points(rule.points) if rule.points is not None else ""
+    return {"points": f"−{amount} {_unlinked(rule.text)}", "cap": f"Cap: {line}", "fail": f"Automatic fail: {line}"}[rule.kind]
 
 
 def _unlinked(markdown: str) -> str:

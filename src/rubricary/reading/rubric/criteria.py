@@ -11,11 +11,16 @@ from rubricary.reading.inline import plain, simplify
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.lines import Line
-from rubricary.reading.rubric.points import Points
+from rubricary.reading.rubric.points import Points, stated_maximum
 
 UNCATEGORISED = "Criteria"
 
-_TOTAL = re.compile(r"(?:sub|grand |max(?:imum)? )?total\b(?: (?:points|marks|score|possible|available))*\W*$|max\w* score\W*$")
+_NUMBERING = re.compile(
+    r"^[^\w(\[\"']*(?:(?:part|section|domain|category|area|block) (?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six)"
+    r" ?[-–—:.)] ?|(?:[a-z]|\d{1,2})(?:[.)]| [-–—·]) )?",
+    re.IGNORECASE,
+)
+_NO_CRITERION = re.compile(r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]")
 _BAND = re.compile(r"(?:[<>≤≥]=? ?\d|\d[\d.]*(?: ?(?:-|to) ?\d[\d.]*|\+| (?:or|and) \w+)%? ?(?:points|pts)? ?(?:[:=→|]|- ))")
 _PICK_ONE = re.compile(r"\b(?:pick|choose|select) (?:one|the)\b|\bone of\b")
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
@@ -60,14 +65,18 @@ class CriteriaReader:
         """Drop totals and grade bands, and hand out the points of a heading's `3 points each`."""
         kept = []
         for line in lines:
-            if _TOTAL.match(simplify(line.name)) and not line.children:
-                if line.points and not simplify(line.name).startswith("sub"):
-                    self.declared = max(self.declared or 0, line.points.value)
-                self.used.add(line.block)
+            if (most := stated_maximum(line.text)) is not False:
+                most = line.points.value if line.points and line.block.kind == "row" else most
+                if most and "sub" not in line.text.lower():
+                    self.declared = max(self.declared or most, most)
+                self.used.update([line.block] if len(line.text) < 30 else [])
+                kept += self._scored(line.children, each)
                 continue
-            if _BAND.match(simplify(line.text)) or _is_prose(line, lines):
+            if _BAND.match(simplify(line.text)) or _NO_CRITERION.match(simplify(line.text)) or _is_prose(line, lines):
                 line.readings = ()
             own_each = next((points for points in line.readings if points.each), None)
+            if own_each and len(line.readings) > 1 and not line.readings[0].each and line.block.kind == "item":
+                own_each = None
             if own_each and (line.children or line.block.kind != "item"):
                 line.text, line.readings = own_each.text, ()
             elif each and line.block.kind == "item" and not (line.points and line.points.certain):
@@ -80,7 +89,7 @@ class CriteriaReader:
         return kept
 
     def _category(self, name: str, heading: Line | None, lines: list[Line]) -> None:
-        name = plain(name).strip(" :.")
+        name = _NUMBERING.sub("", plain(name)).strip(" :.,")
         declared = heading.points.value if heading and heading.points else None
         lines = _leaves(lines)
         _settle(lines, declared if heading else self.declared)
@@ -97,14 +106,14 @@ class CriteriaReader:
         if heading and heading not in pointed:
             prose = [line.block for line in heading.children if not line.is_pointed]
             note = to_markdown(prose, self._source, self.used)
-            self.used.update((heading.block, *heading.block.run_on(), *walk(prose)))
+            self.used.update((heading.block, *set(heading.block.children) - set(heading.below), *walk(prose)))
         if pointed:
             self.categories.append(Category(name, total, (heading or pointed[0]).block.line, note))
 
     def _criterion(self, category: str, line: Line) -> None:
         assert line.points
         block = line.block
-        below = [child.block for child in line.children] if block.kind == "heading" else block.children[len(block.run_on()) :]
+        below = [child.block for child in line.children] if block.kind == "heading" else line.below
         guidance = "\n\n".join(filter(None, (line.guidance, to_markdown(below, self._source))))
         source = f"{line.name} | {format_points(line.points.value)}" if block.kind == "row" else line.text
         text = line.name or category
@@ -112,7 +121,7 @@ class CriteriaReader:
             fix = "Make it an ordinary criterion that counts in the maximum, or move it under `## Notes`."
             self._report("unclear-rubric", line, "Bonus points have no place in the scoring rules.", fix)
         self.criteria.append(Criterion("", category, text, line.points.value, block.line, guidance, line.label, source))
-        self.used.update(walk((block, *below)))
+        self.used.update(walk((block, *below, *filter(None, [block.header]))))
 
     def _report(self, code: str, line: Line, message: str, fix: str = "") -> None:
         self.diagnostics.append(finding(code, self._path, line.block.line, message, fix))

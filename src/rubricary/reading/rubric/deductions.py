@@ -21,11 +21,11 @@ CAP = (
     rf"|\b(?:max(?:imum)?\.? (?:possible |total |overall |final )?(?:score|total|mark|grade)\b[^\d.;-]{{0,15}}?"
     rf"|(?:scores?|total|mark|grade|gets?|earns?)\b[^\d.;]{{0,30}}?"
     rf"(?:at most|no (?:more|higher) than|exceed|(?:go|be) (?:above|over)|limited to|max(?:imum)?(?: of)?|≤|<=) ?"
-    rf"|(?:cannot|can't|may not) (?:score|get|earn) (?:more than|higher than|above|over) )(?P<b>{NUMBER})"
+    rf"|(?:not|n't|never) (?:score|get|earn|receive|be (?:given|awarded|scored|marked)) (?:more than|higher than|above|over) )(?P<b>{NUMBER})"
 )
 REPEATS = re.compile(r"\b(?:each|every|per|apiece|repeat\w*|stack\w*)\b|/ ?(?:occ|inst|error|item)|\bea\b")
 
-_FAIL = re.compile(rf"{FAIL}|\b(?:whole|entire|total|task|overall)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)")
+_FAIL = re.compile(rf"{FAIL}|\b(?:whole|entire|total|task|overall)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)|(?:=>|→|->|\bscores?) (?:0|zero)\W*$")
 _CAP = re.compile(CAP)
 _LOOSE_CAP = re.compile(rf"(?:\bmax(?:imum)?\.?(?: of)?|at most|no more than|≤|<=):? ?(?P<a>{NUMBER})")
 _AMOUNT = re.compile(
@@ -38,14 +38,18 @@ _LIMIT = re.compile(
     rf"(?:\b(?:up to|max(?:imum)?\.?|at most|no more than|limit(?:ed)?|cap(?:ped)?|not to exceed|floor|down to|"
     rf"stops? at)|≤)(?: (?:a|of|at|to|total|deduction|penalty|max(?:imum)?|minus))*:? ?(?P<sign>-|[x×] ?)?"
     rf"(?:(?P<n>{NUMBER_OR_WORD})(?P<count> ?[x×](?!\w)| (?:times|occurrences|instances|counts|hits)\b)?|(?P<twice>twice))"
-    rf"|(?<![\w)])-(?P<before>{NUMBER}){UNIT}? (?:max(?:imum)?|at most|limit)\b(?!\.?:? ?(?:of )?-?\d)"
+    rf"|(?:(?<![\w)])-|(?<=[,(;] )|(?<=\())(?P<before>{NUMBER}){UNIT}?(?P<hits>[x×]| times)? (?:max(?:imum)?|at most|limit)\b(?!\.?:? ?(?:of )?-?\d)"
 )
 _ONCE = re.compile(r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)|[(,;] ?once\)?(?:$|\W)")
 _SET_WIDE = re.compile(r"\b(?:set|corpus|suite)[ -]?wide\b|\((?:global|all tasks)\)")
 _DASH = r"[-–—−‒‑‐]"
 _WRITTEN_AMOUNT = rf"[*_`]{{0,2}}[(\[]?(?:{_DASH} ?|minus )?{NUMBER}{UNIT}?[)\]]?[*_`]{{0,2}}"
-_LEADING_AMOUNT = re.compile(rf"^{_WRITTEN_AMOUNT}(?:[:,.]?\*{{0,2}}\s+(?:{_DASH}+\s+)?)(?!penalty|deduction|off\b)", re.I)
-_TRAILING_AMOUNT = re.compile(rf"(?:(?:[:,|]|\s{_DASH}+|\s→)\s+|\s(?=[*(\[]*{_DASH})){_WRITTEN_AMOUNT}\.?$", re.I)
+_LEADING_AMOUNT = re.compile(rf"^(?:[^\w\s*(\[−–-]+ )?{_WRITTEN_AMOUNT}(?:[:,.]?\*{{0,2}}\s+(?:{_DASH}+\s+)?)(?!penalty|deduction|off\b)", re.I)
+_TERMS = (
+    r"(?:[\s\d.,;½()\[\]*×x−–—-]|\b(?:each|ea|per(?: \w+)?|times?|max(?:imum)?|up to|at most|no more than|limit(?:ed)?|"
+    r"to|a|of|in (?:all|total)|total|twice|once|only|occurrences?|instances?|points?|pts?|marks?|capped at|cap)\b)"
+)
+_TRAILING_AMOUNT = re.compile(rf"(?:(?:[:|]|\s{_DASH}+|\s→)\s+|\s(?=[*(\[]+{_DASH})){_WRITTEN_AMOUNT}{_TERMS}{{0,60}}+$", re.I)
 _CLAUSE = re.compile(r";\s+|(?<=[a-z)\d*])\.\s+(?=[A-Z*−–-])|\s[·•|]\s|,\s(?:and\s)?(?=[-−–]\d)")
 
 
@@ -70,13 +74,15 @@ def read_rule(markdown: str, line: int, topic: Topic = "deductions", default: De
         points = unsigned[0].value
         if topic == "caps":
             return replace(rule, kind="cap", points=points)
+    elif topic == "caps" and (numbers := re.findall(NUMBER, text)):
+        return replace(rule, kind="cap", points=to_decimal(numbers[-1]))
     elif default is not None:
         points = default
     else:
         return None
     repeats = bool(REPEATS.search(text))
     most = points if _ONCE.search(text) else _limit(limit, points, repeats) if limit else None
-    shown = _LEADING_AMOUNT.sub("", source) if text.lstrip("([")[:1] in "-m" or not amount else source
+    shown = _LEADING_AMOUNT.sub("", source) if re.match(r"\W*(?:-|minus)", text) or not amount else source
     shown = balanced(_TRAILING_AMOUNT.sub("", shown) if shown == source else shown)
     return replace(rule, text=shown, kind="points", points=points, repeats=repeats or (most or 0) > points, limit=most)
 
@@ -107,11 +113,9 @@ def is_set_wide(heading: str) -> bool:
 
 def _has_own_amount(text: str) -> bool:
     limit = _LIMIT.search(text)
-    if limit and len(text) - len(limit[0]) < 25:
-        return False
-    return any(not _within(found, limit) for found in _AMOUNT.finditer(text)) or bool(
-        _CAP.search(text) or _FAIL.match(text)
-    )
+    is_only_limit = limit is not None and len(text) - len(limit[0]) < 25
+    has_amount = any(not _within(found, limit) for found in _AMOUNT.finditer(text))
+    return has_amount or (not is_only_limit and bool(_CAP.search(text) or _FAIL.match(text)))
 
 
 def _within(amount: re.Match[str], limit: re.Match[str] | None) -> bool:
@@ -131,11 +135,13 @@ def _limit(found: re.Match[str], points: Decimal, repeats: bool) -> Decimal | No
     if found["twice"]:
         return points * 2
     most = to_decimal(found["n"] or found["before"])
-    if found["count"] or (found["sign"] or "-") != "-":
+    if found["count"] or found["hits"] or (found["sign"] or "-") != "-":
         return points * most
     if found["n"] in COUNT_WORDS and not re.match(UNIT, found.string[found.end() :]):
         return points * most if repeats else None
     # In `−1 ignores the limit of 200 words`, the number is a part of the text.
     ends_there = re.match(rf"{UNIT}?(?:$|[).,;:\]]| in (?:all|total)| total| overall| -| \|)", found.string[found.end() :])
     signed = found["sign"] or found["before"]
+    if repeats and ends_there and most < points:
+        return points * most
     return most if most >= points and (signed or (ends_there and (repeats or most <= points * 10))) else None

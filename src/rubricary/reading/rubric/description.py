@@ -15,7 +15,8 @@ _FACT = re.compile(r"(?:\*\*|__)?([^\W\d][\w /&'’()-]{0,30}?)(?::(?:\*\*|__)|(
 _NEXT_FACT = re.compile(r"\s+[·•|]\s+(?=\**[A-Z][\w ]{2,24}(?::|\*\*:))|\s+(?=\*\*[A-Z][\w ]{2,24}(?::\*\*|\*\*:))")
 _USUAL_NAMES = {"tool expected": "Tools expected", "expected tools": "Tools expected", "traps": "Trap"}
 _USUAL_NAMES |= {name.lower(): name for name in ("Difficulty", "Domain", "Probes", "Tools expected", "Trap")}
-_TITLE_PREFIX = r"(?:(?:rubric|task|case)(?: for)?\W+)*"
+_USUAL_NAMES |= dict.fromkeys(("ground truth", "truth", "answer", "expected answer", "model answer"), "Ground truth")
+_TITLE_PREFIX = r"\W*(?:(?:rubric|task|case)(?: for)?\W+)*"
 _NOTE = re.compile(
     r"\W*(?:\d{4}-\d\d-\d\d\W+)?(?:(?P<grader>grader'?s?|reviewer'?s?) )?"
     r"(?:(?P<correction>correct(?:ion|ed)|errat(?:um|a))|(?P<rerun>re-?(?:run|ran|check(?:ed)?))|"
@@ -45,7 +46,7 @@ def take_title(blocks: list[Block], task: str) -> str:
 
 
 def _may_be_title(block: Block) -> bool:
-    if block.level == 1:
+    if block.level == 1 or (block.text.isupper() and topic_of(block.text) is None and not block.text.endswith(")")):
         return simplify(block.text) not in ("scoring", "criteria", "ground truth")
     return topic_of(block.text) is None and len(block.text) < 100 and not re.search(r"[\d.)\]]\W*$|: ", block.text)
 

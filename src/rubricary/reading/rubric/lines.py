@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from rubricary.reading.inline import plain, simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
@@ -13,6 +14,9 @@ _POINTS_COLUMN = re.compile(r"\b(?:points?|pts?|max(?:imum)?|marks?|weight|value
 _CATEGORY_COLUMN = re.compile(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect")
 _TEXT_COLUMN = re.compile(r"criteri|item|check|requirement|description|what|behaviou?r|element|expect")
 _LABEL_CELL = re.compile(r"#?[a-z]{0,3}[-.]?\d{1,2}(?:\.\d{1,2})?[a-z]?\.?|[a-z]\.?")
+
+
+_UNSURE = Points(Decimal(0), "", certain=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +30,7 @@ class Line:
     label: str = ""
     guidance: str = ""
     children: "list[Line]" = field(default_factory=list)
+    below: list[Block] = field(default_factory=list)
 
     @property
     def points(self) -> Points | None:
@@ -55,6 +60,8 @@ def line_of(block: Block) -> Line:
     # Under a plain line, indented lines with points of their own are its criteria.
     if block.kind != "item" and any(points_in(child.text) for child in run_on):
         run_on = []
+    elif run_on and all(points.certain for child in run_on for points in points_in(child.text)[:1] or [_UNSURE]):
+        run_on = run_on if not points_in(block.text) else []
     first = without_box(block.text)
     text = " ".join((first, *(child.text for child in run_on))).replace("\n", " ")
     label, rest = split_label(text)
@@ -69,7 +76,8 @@ def line_of(block: Block) -> Line:
         rest, readings, guidance = split_label(first)[1], own, " ".join(child.text for child in run_on)
     shape = re.sub(r"\d+", "1", re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", block.ordinal or label)))
     style = f"{block.kind} {shape} {'bold' if first.startswith('**') else ''} {'caps' if rest[:8].isupper() else ''}"
-    return Line(block, rest, readings, style, label or block.ordinal.lower(), guidance, lines_of(block.children[len(run_on) :]))
+    below = block.children[len(run_on) :]
+    return Line(block, rest, readings, style, label or block.ordinal.lower(), guidance, lines_of(below), below)
 
 
 def tables_and_others(blocks: list[Block]) -> Iterator[list[Block]]:
@@ -92,7 +100,7 @@ def _table_lines(table: list[Block]) -> list[Line]:
     label = 0 if width > 2 and columns and _holds_labels(names[0], columns[0]) else None
     numeric = [i for i, cells in enumerate(columns) if i != label and sum(map(_is_points, cells)) * 2 > len([c for c in cells if c])]
     points = next((i for i in numeric if _POINTS_COLUMN.search(names[i])), numeric[-1] if numeric else None)
-    if points is None or (names[points] and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]):
+    if points is None or (re.search("[a-z]", names[points]) and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]):
         return [line for row in rows if (line := _loose_row(row)).points and line.points.certain]
     texts = [i for i in range(width) if i not in (label, *numeric) and any(columns[i])]
     if not texts:

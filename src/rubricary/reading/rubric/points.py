@@ -3,10 +3,10 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from rubricary.reading.inline import balanced
-from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
+from rubricary.reading.inline import balanced, simplify
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 
 
 class Points(NamedTuple):
@@ -36,23 +36,37 @@ _NOTATIONS = tuple(
     for pattern, certain in (
         (rf"^{_STAR}{_BRACKETED}", True),  # (2) text
         (rf"^{_WITH_UNIT}(?: for\b)?", True),  # 2 pts: text
+        (rf"^(?:(?:award|give) )?(?:up to )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)(?: for\b)?", True),  # Two marks for text
         (rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}", True),  # +2 text, __/2 text
         (rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?", True),  # text (2 pts): more text
         (rf"{_BRACKETED}[*_.: ]{{0,9}}$", True),  # text (2)
         (rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| \()", True),  # text - 2 points
         (rf" {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$", True),  # text __/2
         (rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))", True),  # text (2): more text
-        (rf" {_WITH_UNIT}$", True),  # text 2 points
-        (rf"{_BREAK}[ \t]?{_BARE}\.?$", False),  # text: 2
+        (rf" {_WITH_UNIT}\.?$", True),  # text 2 points
+        (rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)\)?\.?$", True),  # text (two marks)
+        (rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$", False),  # text: 2
         (rf"^{_BARE}(?=[:|]|[ \t])", False),  # 2 - text
         (rf" {_BARE}$", False),  # text 2
     )
 )
-_DIGIT = re.compile(r"[\d½¼¾]")
+_DIGIT = re.compile(r"[\d½¼¾]|mark|point")
+_TOTAL = re.compile(
+    r"\W*(?:(?:the |this )?(?:task |rubric )?(?:is )?(?:scored |marked |graded )?(?:there are|out of|worth)|"
+    r"(?:grand |sub-?)?total|max(?:imum)?\.?|full marks|points|marks|possible|available)"
+    r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*[\s:=|*/(–—.-]*"
+    rf"(?:({NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*(?:\W*$|[.,;(]| [(·|-])|\W*$)"
+)
 _BOX = re.compile(r"^(?:\[[ xX_]?\]|[☐□])\s*")
-_LABEL = re.compile(r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-z]|\d{1,2}\.\d{1,2}|#\d{1,2})")
+_LABEL = re.compile(r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-k]|\d{1,2}\.\d{1,2}|#\d{1,2})")
 _LABEL_END = re.compile(rf"(\*{{0,2}})(?:[.):\]]| {_DASH})?(\*{{0,2}})\s+")
 _EDGES = " \t\n:–—−-|=→,…"
+
+
+def stated_maximum(line: str) -> Decimal | Literal[False] | None:
+    """The number in a line such as `Total: 20 points`. `None` if it has none; `False` if it is another kind of line."""
+    found = _TOTAL.match(simplify(line))
+    return False if found is None else to_decimal(found[1]) if found[1] else None
 
 
 def without_box(text: str) -> str:

@@ -14,7 +14,7 @@ from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.criteria import CriteriaReader
-from rubricary.reading.rubric.deductions import default_amount, is_set_wide, read_rule, read_rules
+from rubricary.reading.rubric.deductions import FAIL, default_amount, is_set_wide, read_rule, read_rules
 from rubricary.reading.rubric.lines import Line, line_of, lines_of
 from rubricary.reading.rubric.points import points_in, split_label, without_box
 from rubricary.reading.rubric.sections import Part, Topic, topic_of
@@ -25,6 +25,9 @@ _NOTHING = re.compile(r"\W*(?:none|n/a|nil|no (?:\w+ ){0,3}(?:deduction|penalt|c
 _ABOUT_RULES = re.compile(
     r"\b(?:below|lower than|under|less than) (?:0|zero)\b|\bfloor|^\W*(?:appl(?:y|ied)|caps? (?:are|appl|come)|"
     r"deductions (?:are|appl|come|stack)|see |an? auto\w*[ -]fail\w* (?:scores|means|is|sets|overrides)|order\b)"
+)
+_GRADE_BANDS = re.compile(
+    r"\W*(?:(?:pass\w*|bands?|grades?|distinction|threshold|good|excellent)\b[^.]{0,14}\d|\d+(?:\+| ?- ?\d+| (?:or|and) )|partial|half )"
 )
 _LEAD_IN = re.compile(r"^(\W{0,3}[A-Za-z][\w -]{2,30}(?:\([^()]{0,40}\))?)(?::\*{0,2}|\*\*:)\s+")
 _OUT_OF = re.compile(rf"(?:out of|total(?: of)?:?|max(?:imum)?:?|/) ?({NUMBER})|({NUMBER}) ?(?:points|pts|marks)")
@@ -45,6 +48,9 @@ class Scheme:
             elif part.topic == "scoring":
                 self._stray_rules(part.blocks)
         scoring = [part for part in parts if part.topic == "scoring"]
+        for part in parts[parts.index(scoring[0]) :] if scoring else ():
+            if part.topic in ("prose", "rounds"):
+                self._rules_in_guidance(part.blocks)
         opening = next((part.heading for part in scoring if part.opens_topic), None)
         reader = CriteriaReader(path, source, _declared_total(opening))
         each = next((points for points in points_in(opening.text) if points.each), None) if opening else None
@@ -82,7 +88,7 @@ class Scheme:
         """Among the criteria, a line is a rule only if it starts as one or has no points to give."""
         for block in blocks:
             text = _text_of(block)
-            simple = simplify(text)
+            simple = simplify(block.text if block.kind == "row" else text)
             lead_in = _LEAD_IN.match(text)
             topic = topic_of(lead_in[1]) if lead_in else None
             if topic in RULE_TOPICS and topic is not None:
@@ -90,9 +96,17 @@ class Scheme:
             elif block.kind in ("item", "text", "row", "quote") and not block.is_header:
                 negative = re.match(r"\W*-[\d.½]", simple) or re.search(r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)", simple)
                 pointed = any(points.certain for points in points_in(text)) or block.kind == "row"
-                rule = read_rule(text, block.line, "scoring") if negative or not pointed else None
+                is_flagged = block.kind == "row" and re.search(rf"\| (?:{FAIL}|cap\b)", f"| {simple}")
+                rule = read_rule(text, block.line, "scoring") if negative or is_flagged or not pointed else None
                 if rule and (negative or rule.kind != "points" or block.kind == "item"):
                     self._take(block, text, "scoring")
+
+    def _rules_in_guidance(self, blocks: list[Block]) -> None:
+        """A cap or a fail can be stated under `Notes`. One that the rubric already has is only being discussed."""
+        for block in blocks:
+            rule = read_rule(_text_of(block), block.line, "scoring") if block.kind in ("text", "item", "quote") else None
+            if rule and rule.kind != "points" and (rule.kind, rule.points) not in {(r.kind, r.points) for r in self.deductions}:
+                self._take(block, _text_of(block), "scoring")
 
     def _listed_rules(self, part: Part) -> None:
         title = part.heading.text if part.heading else ""
@@ -103,6 +117,7 @@ class Scheme:
             self.deductions[before:] = [msgspec.structs.replace(rule, set_wide=True) for rule in self.deductions[before:]]
 
     def _rules_in(self, blocks: list[Block], topic: Topic, default: Decimal | None, listed: bool) -> None:
+        ended = False
         for block in blocks:
             text = _text_of(block)
             if block.is_header or block.kind == "code":
@@ -112,8 +127,11 @@ class Scheme:
                 self._rules_in(block.children, inner, default_amount(text) or default, True)
             elif inner and block.kind == "text" and listed:
                 topic, default = inner if topic != "fails" else topic, default_amount(text) or default
+            elif _GRADE_BANDS.match(simplify(text)):
+                continue
             elif block.kind in ("item", "row") or not (listed and topic == "fails"):
-                found = self._take(block, text, topic if block.kind != "text" or not listed else "scoring", default)
+                found = self._take(block, text, topic if block.kind != "text" or not (listed or ended) else "scoring", default)
+                ended = ended or (found and topic == "fails" and block.kind == "text" and block is not blocks[-1] and blocks[blocks.index(block) + 1].after_gap)
                 if not found and block.kind in ("item", "row") and not _NOTHING.match(simplify(text)):
                     self._without_amount(block, text)
 
@@ -124,7 +142,7 @@ class Scheme:
         if _NOTHING.match(simplify(body)) or (block.kind not in ("item", "row") and _ABOUT_RULES.match(simplify(body))):
             return True
         label, rest = split_label(body if named == "deductions" else text)
-        if label[:1].isdigit() and "." in label:
+        if label[:1].isdigit() and "." in label and read_rule(rest, 0, "scoring") is None:
             label, rest = "", text
         topic = named if named in RULE_TOPICS and named is not None else topic
         rules = list(read_rules(rest, block.line, topic, default) if topic != "fails" else _fail(rest, block))
@@ -153,6 +171,8 @@ def _text_of(block: Block) -> str:
     if block.kind != "row":
         return without_box(" ".join(each.text for each in (block, *block.run_on())))
     names = [simplify(name) for name in block.header.cells] if block.header else []
+    if not names and re.fullmatch(r"\d+\.\d+", block.cells[0]) and read_rule(block.cells[-1], 0, "scoring"):
+        return " ".join(block.cells)
     cells = [_cell_phrase(cell, names[index] if index < len(names) else "") for index, cell in enumerate(block.cells)]
     return " — ".join(filter(None, cells))
 
@@ -162,6 +182,8 @@ def _cell_phrase(cell: str, column: str) -> str:
     text = simplify(cell)
     if re.fullmatch(r"[-\s]*|n/a|none|\[ ?\]", text):
         return ""
+    if re.match(r"limit|max|cap|up to", column) and re.fullmatch(r"once|twice|\d+ ?(?:times|[x×])|[x×] ?\d+", text):
+        return "only once" if text == "once" else f"at most {text}"
     if re.search(r"repeat|stack|per |each|multiple", column) and len(text) < 4:
         return "each" if text[0] in "y✓✔✅" else ""
     if re.fullmatch(rf"-?{NUMBER}(?: ?(?:points?|pts?))?", text) and not re.fullmatch(r"#|no\.?|id", column):
@@ -203,7 +225,8 @@ def _find_unnamed_scoring(parts: list[Part]) -> None:
     for part in parts:
         if part.topic in ("scoring", *RULE_TOPICS):
             continue
-        titled = part.heading is not None and part.heading.level > 1 and topic_of(part.heading.text) is None
+        is_title = part is parts[1] and not parts[0].blocks and named if len(parts) > 1 else False
+        titled = part.heading is not None and part.heading.level > 1 and not is_title and topic_of(part.heading.text) is None
         headed = titled and any(points.certain for points in points_in(part.heading.text if part.heading else ""))
         if (named and not headed) or (part.topic == "truth" and not headed):
             continue

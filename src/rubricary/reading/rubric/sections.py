@@ -6,7 +6,7 @@ from typing import Literal
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.rubric.points import points_in
+from rubricary.reading.rubric.points import points_in, stated_maximum
 
 Topic = Literal["intro", "truth", "scoring", "deductions", "caps", "fails", "rounds", "prose"]
 
@@ -21,15 +21,15 @@ _TOPICS: tuple[tuple[Topic, re.Pattern[str]], ...] = tuple(
         ("deductions", r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|take off|lose points"),
         ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
         ("fails", rf"{_AUTO}[ -]?(?:fail\w*|zeros?|0)|fail(?:ure)? (?:conditions?|if)|disqualif\w+|deal.?breakers?"),
-        ("fails", r"(?:fails?|zero if|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$"),
+        ("fails", r"(?:fails?|zero if|kill(?:ers?| (?:switch(?:es)?|conditions?|criteria))?|vetoe?s?|blockers?|gates?|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$"),
         ("prose", r"(?:grade|grading|score|scoring|rating|performance) (?:bands?|scale|levels?|notes?|guidance)"),
         ("prose", r"bands?|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?"),
         ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+)"),
-        ("truth", r"answer key|truth|solution|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right)"),
+        ("truth", r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right)"),
         ("scoring", r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing)|points|scores?"),
         ("scoring", r"evaluation$|assessment$|how (?:to|we|it is) (?:score|grade|mark)\w*|grading (?:sheet|grid|table)"),
         ("rounds", r"grading|rounds|grades|worksheets"),
-        ("prose", r"prompt|(?:grader'?s? )?notes?|background|examples?|change ?log|history|references|scenario|question"),
+        ("prose", r"prompt|guidance|(?:grader'?s? )?notes?|background|examples?|change ?log|history|references|scenario|question"),
     )
 )
 _NUMBERING = re.compile(r"^\W*(?:(?:section|part) \w{1,4}\W+|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] +)?")
@@ -55,8 +55,10 @@ def topic_of(heading: str) -> Topic | None:
 def split_parts(blocks: list[Block]) -> list[Part]:
     parts = [Part(None, "intro")]
     above: list[tuple[int, Topic]] = []
-    for index, block in enumerate(blocks):
-        following = blocks[index + 1] if index + 1 < len(blocks) else None
+    waiting = blocks[::-1]
+    while waiting:
+        block = waiting.pop()
+        following = waiting[-1] if waiting else None
         if block.kind != "heading" and not _implies_heading(block, following, parts[-1].topic):
             parts[-1].blocks.append(block)
             continue
@@ -65,7 +67,8 @@ def split_parts(blocks: list[Block]) -> list[Part]:
             above.pop()
         topic, opens = _topic(block, above[-1][1] if above else None, parts[-1].topic)
         above.append((level, topic))
-        parts.append(Part(block, topic, opens, block.children))
+        parts.append(Part(block, topic, opens))
+        waiting += reversed(block.children)
         block.kind, block.children = "heading", []
     return parts
 
@@ -90,13 +93,16 @@ def _implies_heading(block: Block, following: Block | None, topic: Topic) -> boo
     if block.kind not in ("text", "item") or len(block.text) > 130 or "\n" in block.text:
         return False
     text = simplify(block.text)
-    name = re.split(r" \(| - |: | \[", text, maxsplit=1)[0]
+    name = re.split(r" \(| - |: | \[|  |, (?=\d)| (?:max|out of) ", text, maxsplit=1)[0]
     rest = text[len(name) :]
     named = topic_of(name) if len(name.split()) <= 5 and not re.search(r"[.?\d]$|^\W?\d\S* ", name) else None
     if block.kind == "item":
         # `4. DEDUCTIONS`, or a parent bullet that holds the deductions.
         stands_out = bool(block.children) or (bool(block.ordinal) and (block.text.isupper() or "**" in block.text))
+        stands_out = stands_out or (bool(block.ordinal) and block.after_gap and len(name.split()) <= 3 and bool(_ONLY_POINTS.match(rest)))
         return stands_out and named is not None and (not rest or named == "deductions" or topic != "scoring")
+    if topic == "scoring" and stated_maximum(text) is not False:
+        return False
     if named:
         leads_list = bool(block.children) or (following is not None and following.kind in ("item", "row"))
         is_aside = rest.startswith(" (") and rest.rstrip(":").endswith(")")

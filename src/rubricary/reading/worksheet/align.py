@@ -38,6 +38,7 @@ class _Candidate:
     out_of: set[object]
     is_marked: bool
     word_count: int
+    is_like_a_rule: bool
 
 
 def align(entries: list[Entry], guide: Guide) -> Alignment:
@@ -93,7 +94,12 @@ def _copied(entry: Entry, guide: Guide) -> list[int]:
 
 
 def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
-    if is_sum_line(entry) or _NOT_A_CRITERION.match(entry.text + " |" * bool(entry.cells)):
+    if _NOT_A_CRITERION.match(entry.text + " |" * bool(entry.cells)) or re.match(r"\W*-[\d.½]", entry.cell("max", "points")):
+        return None
+    is_verdict_row = entry.block.kind in ("row", "item") and re.match(r"\W*(?:verdict|result|outcome)", entry.text)
+    if not entry.label[1:] and is_sum_line(entry) and not (is_verdict_row and guide.criteria.resemblance(entry.text[:7])):
+        return None
+    if entry.label in guide.rule_labels or (entry.index == 0 and re.search(r"\b(?:v|r|round )\d", entry.text)):
         return None
     marking, _ = cut(entry)
     found = [cluster for cluster in clusters(marking.rest) if cluster.closed or not marking.reworded or cluster.has("fraction")]
@@ -107,11 +113,16 @@ def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
             shares[index] = max(share, shares.get(index, 0))
     if entry.heads is not None:
         shares = {index: share / 2 for index, share in shares.items() if guide.category_of[index] == entry.heads}
-        if entry.block.kind == "heading" or guide.rubric.categories[int(entry.heads)].max in out_of or not is_marked:
+        members = guide.members(int(entry.heads))
+        if entry.block.kind == "heading" or not is_marked:
+            return None
+        if len(members) == 1:
+            shares = {members[0]: _FAINT}
+        elif not shares or guide.rubric.categories[int(entry.heads)].max in out_of:
             return None
     if not is_marked and max(shares.values(), default=0) < _CLEAR and not entry.label and entry.block.kind != "row":
         return None
-    return _Candidate(entry, shares, set(out_of), is_marked, len(stems(labels[0])) if marking.reworded or marking.in_cell else 0)
+    return _Candidate(entry, shares, set(out_of), is_marked, len(stems(labels[0])) if marking.reworded or marking.in_cell else 0, entry.heads is None and guide.speaks_of_rule("", entry.text))
 
 
 def _usual_shape(candidates: list[_Candidate], alignment: Alignment) -> object:
@@ -130,13 +141,13 @@ def _support(candidate: _Candidate, index: int, shape: object, guide: Guide) -> 
     entry, criterion = candidate.entry, guide.rubric.criteria[index]
     weight = 2 * candidate.shares.get(index, 0) + (0.3 if entry.shape == shape else -0.7) + 0.2 * candidate.is_marked
     if entry.label:
-        is_named = entry.label == criterion.label and not criterion.label.isdigit()
-        weight += 2 if is_named else 0.5 if entry.label.lstrip("c") in (criterion.label, str(index + 1)) else 0
+        is_named = entry.label == criterion.label and not criterion.label.isdigit() and guide.labels_are_unique
+        weight += 2 if is_named else (0.5 if candidate.word_count else 0.9) if entry.label.lstrip("c") in (criterion.label, str(index + 1)) else 0
     if candidate.out_of:
         weight += 0.3 if criterion.points in candidate.out_of else -0.2
     if entry.category is not None:
         weight += 0.3 if entry.category == guide.category_of[index] else -0.3
-    return weight - (0.6 if entry.zone != "marks" else 0) - (0.45 if entry.heads is not None else 0)
+    return weight - 0.5 * candidate.is_like_a_rule - (0.6 if entry.zone != "marks" else 0) - (0.45 if entry.heads is not None else 0)
 
 
 def _take_clear(candidates: list[_Candidate], shape: object, guide: Guide, alignment: Alignment) -> None:
@@ -148,7 +159,8 @@ def _take_clear(candidates: list[_Candidate], shape: object, guide: Guide, align
         index = max(wanted, key=lambda index: support[candidate, index])
         others = [support[candidate, other] for other in wanted if other != index]
         others += [support[other, index] for other in usual if other is not candidate]
-        if candidate.shares.get(index, 0) >= _CLEAR and support[candidate, index] >= max(others, default=0) + 0.6:
+        is_named = candidate.entry.label == guide.rubric.criteria[index].label != "" and not candidate.entry.label.isdigit()
+        if (is_named or candidate.shares.get(index, 0) >= _CLEAR) and support[candidate, index] >= max(others, default=0) + 0.6:
             alignment.entries[index] = [candidate.entry]
 
 
@@ -196,7 +208,7 @@ def _take_leftovers(candidates: list[_Candidate], entries: list[Entry], alignmen
     tables = {found[0].block.header for found in alignment.entries.values()}
     for candidate in candidates:
         entry = candidate.entry
-        if not candidate.is_marked or entry.heads is not None or entry.zone != "marks" or entry.shape not in shapes:
+        if not candidate.is_marked or candidate.is_like_a_rule or re.match(r"\W*-[\d.½]", entry.cell("award")) or entry.heads is not None or entry.zone != "marks" or entry.shape not in shapes:
             continue
         if entry.block.kind == "row":
             is_among = entry.block.header in tables

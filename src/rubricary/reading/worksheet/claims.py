@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from rubricary.reading.inline import BOLD, words
+from rubricary.reading.inline import words
 from rubricary.reading.worksheet.clusters import NUMERIC, VERDICTS, Cluster, clusters
 from rubricary.reading.worksheet.notations import Token
 from rubricary.reading.worksheet.questions import Trust
@@ -40,14 +40,22 @@ class Marking:
     rest: str
     reworded: bool = False
     in_cell: bool = False
+    # Whether a bare number before the text is how the rubric itself writes points.
+    copies_number: bool = True
+
+    @property
+    def is_decided(self) -> bool:
+        """`(1/2) text` and `+1 text` leave nothing for the rest of the line to say."""
+        is_award = [t.kind in ("fraction", "pending") or (t.text[0] == "+" and not self.copies_number) for t in self.lead if t.values]
+        return any(is_award)
 
 
 def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds) -> Claim:
     """`own_text` is the criterion's wording: a number that it has too, in the same place, is no mark."""
     said = list(marking.lead)
-    is_decided = any(token.kind in ("fraction", "pending") and token.values for token in said)
     found = [c for c in clusters(marking.rest) if not (marking.reworded and _is_wording(c, marking.rest, own_text))]
-    if is_decided:
+    found = [cluster.without_misfits(points) for cluster in found]
+    if marking.is_decided:
         # Only `→ 1` straight after the text can contradict `(2/2)` before it.
         found = [c for c in found[:1] if _is_next(c, marking) and c.has("arrow") and c.has(*NUMERIC) and c.closed]
     end = 0
@@ -56,14 +64,27 @@ def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds)
         said += found.pop(0).tokens
     ranked = [(c, rank) for c in found if (rank := _rank(c, c is found[0], marking, points, rounds, end))]
     numeric = [(c, rank) for c, rank in ranked if c.has(*NUMERIC)]
-    numeric = [(c, rank) for c, rank in numeric if _fits(c, points)] or [(c, r) for c, r in numeric[:1] if r > 1 and c is found[0]]
+    if ranked and ranked[-1][0].last and ranked[-1][0].bold and not numeric[-1:] == ranked[-1:]:
+        numeric = [(c, rank) for c, rank in numeric if rank == 3 or _is_next(c, marking, end)]
+    numeric = [(c, rank) for c, rank in numeric if _fits(c, points)] or [
+        (c, r) for c, r in numeric[:1] if r > 1 and c is found[0] and (r == 3 or c.has("fraction") or not _is_marked(said, found, marking))
+    ]
+    if not marking.copies_number and any(token.kind == "number" for token in said):
+        numeric = [(c, rank) for c, rank in numeric if rank == 3 or (rank == 2 and c.last)]
     verdicts = [c for c, rank in ranked if not c.has(*NUMERIC) and c.closed and (rank > 1 or c is ranked[0][0])]
+    verdicts.sort(key=lambda c: not (c.bold or c.has("label", "arrow") or _is_next(c, marking, end)))
     # A verdict in the middle of the evidence is a remark, once the line has a mark of its own.
     if verdicts and (not _has_mark(said) or (verdicts[0] is found[0] and _is_next(verdicts[0], marking, end))):
         if not numeric or verdicts[0].start < numeric[0][0].start:
             said += verdicts[0].tokens
             end = verdicts[0].end if _is_next(verdicts[0], marking, end) else end
-    claim = _from_tokens(said, points, len(marking.lead))
+    if any(token.kind == "partial" for token in said):
+        said += [token for c in found for token in c.tokens if token.kind == "half" and (c.closed or c.has("label"))]
+    if not numeric and not marking.copies_number and not any(token.kind == "bracket" for token in said):
+        # With no other number on the line, the one before the text is the award.
+        claim = _from_tokens(said, points, 0)
+    else:
+        claim = _from_tokens(said, points, len(marking.lead))
     if numeric:
         return _with_numbers(claim, said, numeric, marking, points, end)
     if claim.style in ("tick", "cross", "empty") and _HINTS_AT_PART.search(marking.rest) and not _HINTS_AT_PART.search(own_text):
@@ -87,12 +108,14 @@ def _with_numbers(
         claim.options, claim.trust = options, "guess"
     elif has_verdict and plain.options and plain.options[0] in claim.options and rank < 3:
         claim.options, claim.trust = plain.options[:1], "firm" if rank > 1 else plain.trust
+    elif has_verdict and rank == 1 and not (is_next or chosen.apart):
+        return plain
     elif has_verdict and rank == 1 and plain.style != "empty":
         plain.options, plain.trust = (*plain.options, *claim.options), "likely" if plain.trust == "firm" else plain.trust
         return plain
     elif has_verdict and (rank == 1 or (rank == 2 and not is_next and not (marking.reworded and chosen is numeric[0][0]))):
         claim.options, claim.trust = (*claim.options, *plain.options), "guess"
-    elif rank == 1 and claim.style == "number":
+    elif rank == 1 and claim.style == "number" and not (chosen.closed and marking.reworded and len(numeric) == 1):
         claim.style, claim.trust = ("number", "likely") if chosen.closed or plain.style == "undefined" else ("loose", "guess")
     return claim
 
@@ -142,6 +165,8 @@ def _from_numbers(numbers: list[Token], verdict: Claim, points: Decimal, out_of:
         if not options:
             return Claim("undefined", out_of=out_of)
         return Claim("number", tuple(agreed or options), "likely" if len(agreed or options) == 1 else "guess", out_of)
+    # In `closing 443  2`, the first number is a part of the text.
+    gains = gains[1:] if len(gains) > 1 and not fractions and gains[0] > 2 * points else gains
     options = tuple(dict.fromkeys(gains))
     if len(gains) == 2 and not fractions and points in gains:
         return Claim("number", (gains[1] if gains[0] == points else gains[0],), "likely" if len(options) > 1 else "firm", out_of)
@@ -178,23 +203,26 @@ def _rank(cluster: Cluster, is_first: bool, marking: Marking, points: Decimal, r
     if sentence := _SENTENCE_START.search(before):
         before = sentence[0]
     is_own_words = is_first and marking.reworded and not sentence
+    if not is_own_words and not cluster.closed and rounds.names_another(re.split("[.;]", marking.rest[cluster.end : cluster.end + 40])[0]):
+        return 0
+    is_stated = cluster.last and any(token.text.endswith(("mark", "marks", "point", "points")) for token in cluster.tokens)
+    if is_stated and not rounds.names_another(before) and not re.search(r"\bwould|\bif\b|\blos[te]", before):
+        return 3
     if not is_own_words and (_HEDGE.search(before[-24:]) or rounds.names_another(before)) and not before.endswith("- "):
         return 0
     is_next = _is_next(cluster, marking, end)
     fractions = [token for token in cluster.tokens if token.kind == "fraction"]
     if fractions and fractions[0].values[1] == points:
         return 3 if cluster.closed or (is_first and (is_next or marking.reworded)) else 1 if cluster.apart else 0
+    if fractions and fractions[0].values[1] > 4 * points + 10:
+        return 0
     if fractions and not (is_next or (is_first and marking.reworded and cluster.closed)):
         return 0
     if cluster.has("label", "arrow") or cluster.bold or (marking.in_cell and is_next):
         return 3 if cluster.closed or (marking.in_cell and is_next) else 1
     if cluster.closed:
-        return 2 if is_next or _is_set_off(cluster, marking.rest) or (cluster.last and is_first) else 1
-    return 1 if is_next or (is_first and marking.reworded and _is_set_off(cluster, marking.rest)) else 0
-
-
-def _is_set_off(cluster: Cluster, text: str) -> bool:
-    return bool(re.search(rf"(?:^|[-:|(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$", text[max(0, cluster.start - 3) : cluster.start]))
+        return 2 if is_next or cluster.apart or (cluster.last and is_first) else 1
+    return 1 if is_next or (is_first and marking.reworded and cluster.apart) else 0
 
 
 def _is_next(cluster: Cluster, marking: Marking, end: int = 0) -> bool:
@@ -213,6 +241,11 @@ def _gives_points(cluster: Cluster, marking: Marking, said: list[Token]) -> bool
 
 def _has_mark(said: list[Token]) -> bool:
     return any(token.kind in (*VERDICTS, "fraction") and token.kind != "empty" for token in said)
+
+
+def _is_marked(said: list[Token], found: list[Cluster], marking: Marking) -> bool:
+    has_award = not marking.copies_number and any(token.kind == "number" for token in said)
+    return has_award or _has_mark(said) or any(c.closed and c.has(*VERDICTS) and not c.has(*NUMERIC) for c in found)
 
 
 def _fits(cluster: Cluster, points: Decimal) -> bool:

@@ -1,6 +1,7 @@
 """Runs of notations that belong together, such as `(2): ✅ 1`, and how much each looks like a mark."""
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
 from rubricary.reading.inline import BOLD
@@ -10,8 +11,8 @@ NUMERIC = ("fraction", "number", "loss")
 VERDICTS = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
 
 _GLUE = re.compile(rf"[ \t{BOLD}:,|()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
-_GOES_ON = re.compile(r" (?!(?:for|since|because|as|only|per|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]")
-_SET_APART = re.compile(rf"(?:^|[-:|(\[\n.;,…{BOLD}]| ) ?$")
+_GOES_ON = re.compile(r" (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]")
+_SET_APART = re.compile(rf"(?:^|[-:|(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
 _QUOTED = re.compile(r'"[^"]{1,400}"')
 _OPENS_LIKE_A_MARK = re.compile(r"[^a-z]|(?:yes|no|y|n|x|pass|fail|met|not|part|half|ok|full|miss|tbd|n/a)")
 
@@ -24,6 +25,7 @@ class Cluster(NamedTuple):
     apart: bool
     bold: bool
     last: bool
+    text: str
 
     @property
     def start(self) -> int:
@@ -35,6 +37,23 @@ class Cluster(NamedTuple):
 
     def has(self, *kinds: str) -> bool:
         return any(token.kind in kinds for token in self.tokens)
+
+    def without_misfits(self, points: Decimal) -> "Cluster":
+        """Drop numbers that cannot be the award, if something else can: the 999 in `rings 999   YES`."""
+        numbers = [token for token in self.tokens if token.kind in NUMERIC]
+        misfits = [token for token in numbers if self._is_misfit(token, points)]
+        rest = [token for token in self.tokens if token not in misfits]
+        if not misfits or not any(token.kind in (*NUMERIC, *VERDICTS) for token in rest):
+            return self
+        return self._replace(tokens=rest, closed=self.closed or self.tokens[-1] in misfits, apart=True)
+
+    def _is_misfit(self, token: Token, points: Decimal) -> bool:
+        if token.kind != "fraction":
+            return token.values[0] > points
+        place = self.tokens.index(token)
+        before = self.text[self.tokens[place - 1].end : token.start] if place else self.text[token.start - 2 : token.start]
+        is_beside_the_mark = bool(re.search(r",|  |\t", before)) if place else before[:1].isalpha() and self.text.startswith("  ", token.end)
+        return token.values[1] != points and is_beside_the_mark
 
 
 def leading(text: str) -> tuple[list[Token], int]:
@@ -88,15 +107,17 @@ def clusters(text: str) -> list[Cluster]:
             group.pop()
         if group:
             start, end = group[0].start, group[-1].end
-            closed = not _runs_on(group[-1], text)
-            apart = group[0].kind in ("bracket", "arrow") or bool(_SET_APART.search(text[max(0, start - 2) : start]))
+            closed = not _runs_on(group[-1], text) or (len(group) > 1 and not _runs_on(group[0], text) and group[0].kind in VERDICTS)
+            apart = group[0].kind in ("bracket", "arrow") or bool(_SET_APART.search(text[max(0, start - 3) : start]))
             bold = any(text[max(0, token.start - 1) : token.start] == BOLD for token in group)
-            found.append(Cluster(group, closed, apart, bold, not text[end:].strip(f" .!)]{BOLD}")))
+            found.append(Cluster(group, closed, apart, bold, not text[end : end + 9].strip(f" .!)]{BOLD}"), text))
     return found
 
 
 def _runs_on(token: Token, text: str) -> bool:
-    is_complete = token.text == "yes" or not token.text[-1].isalnum() or (token.values and token.text[-1].isalpha())
+    # A verdict set in a column of its own is one, whatever follows.
+    in_column = token.kind in VERDICTS and text[max(0, token.start - 2) : token.start] in ("  ", " \t")
+    is_complete = token.text == "yes" or in_column or not token.text[-1].isalnum() or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
     return not is_complete and bool(_GOES_ON.match(text, token.end))
 
 
@@ -113,4 +134,6 @@ def _joins(group: list[Token], token: Token, text: str) -> bool:
     if token.kind == "bracket" and token.text[0] == "[" and token.text[1:-1].isdigit():
         return False
     follows_points = all(earlier.kind in ("bracket", "maximum") for earlier in group) and token.kind in NUMERIC
+    # In `PARTLY 10 of the 15` and `NO 0 not mentioned`, the number is the mark although words run on.
+    follows_points = follows_points or (gap == " " and group[-1].kind in ("partial", "none", "full") and token.kind in NUMERIC and group[-1].text.isalpha())
     return token.kind in ("label", "arrow") or follows_points or not _runs_on(token, text)

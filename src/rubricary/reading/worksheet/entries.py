@@ -15,8 +15,10 @@ Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
 _STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.IGNORECASE)
 _LABEL = re.compile(
     rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
-    rf"|(\d{{1,2}}(?:\.\d{{1,2}}|[a-z])?|[a-z](?=[.)]))){BOLD}?([.):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
+    rf"|(\d{{1,2}}(?:\.\d{{1,2}}|[a-z])?|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
 )
+_VERDICT_FIRST = re.compile(r"(?:\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|[^\w\s(\[¦-]{1,2})[ \t]+")
+_NUMBERED = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +43,7 @@ class Entry:
     category: int | None = None
     heads: int | Zone | None = None
     read_as: str = ""
+    is_piece: bool = False
 
     @property
     def line(self) -> int:
@@ -63,24 +66,41 @@ class Entry:
 def read_entries(blocks: list[Block], rounds: Rounds, labels: frozenset[str]) -> list[Entry]:
     """Every entry in the order of the file. `labels` is the codes that the rubric gives its lines."""
     entries = list(_entries(blocks, None, rounds, labels))
+    _take_bare_numbering(entries)
+    return numbered(entries)
+
+
+def numbered(entries: list[Entry]) -> list[Entry]:
     for index, entry in enumerate(entries):
         entry.index = index
     return entries
 
 
-def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str]) -> Entry:
+def _take_bare_numbering(entries: list[Entry]) -> None:
+    """Lines that start 1, 2, 3, 4 are numbered, even with no full stop."""
+    found = [(each, number) for each in entries if not each.label and not each.cells and (number := _NUMBERED.match(each.text))]
+    run: list[tuple[Entry, re.Match[str]]] = []
+    for entry, number in found:
+        run += [(entry, number)] if int(number[1]) == len(run) + 1 else []
+    for entry, number in run if len(run) >= 4 and len(run) >= len(found) - 2 else ():
+        entry.label, entry.text = number[1], entry.text[number.end() :]
+
+
+def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str], ordinal: str = "") -> Entry:
     struck = ""
     kept = markdown
     if "~~" in markdown or "</" in markdown:
         struck = " ".join(simplify(re.sub(r"~~|</?\w+>", "", found[0])) for found in _STRUCK.finditer(markdown))
         kept = _STRUCK.sub("", markdown)
-    text, label = simplify(kept, BOLD), block.ordinal.lower()
-    if not label and (found := _LABEL.match(text)):
+    text, label = simplify(kept, BOLD), ordinal.lower()
+    # The label can follow a verdict: `PASS  C2  text`.
+    start = verdict.end() if labels and (verdict := _VERDICT_FIRST.match(text)) else 0
+    if not label and (found := _LABEL.match(text, start)):
         code = found[1] or found[2] or found[3]
         numbers_a_line = found[4] in (".", ")") and found[3] and "." not in code
-        is_known = code in labels and (found[4] or not code.isdigit())
+        is_known = code in labels and (found[4] or code[1:] and not code.isdigit() or found[0].endswith(("  ", "\t")) and code.isalpha())
         if found[1] or numbers_a_line or is_known or re.fullmatch(r"c\d\d?", code):
-            label, text = code, text[found.end() :]
+            label, text = code, text[:start] + text[found.end() :]
     return Entry(block, lines, markdown, text, label, struck)
 
 
@@ -95,7 +115,7 @@ def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, labels: 
             entry = _row_entry(block, roles, labels)
         else:
             lines = [block, *run_on]
-            entry = line_entry(block, lines, "\n".join(each.text for each in lines), labels)
+            entry = line_entry(block, lines, "\n".join(each.text for each in lines), labels, block.ordinal)
         entry.parent = parent
         if parent:
             parent.below.append(entry)
@@ -112,6 +132,9 @@ def _rows_under(header: Block, blocks: list[Block], start: int) -> Iterator[Bloc
 
 def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
     cells: dict[Role, list[str]] = {}
+    # A grader may add a cell to each row of a copied table, and no name for it.
+    extra: list[Role] = ["note" if "award" in roles else "award", *["note"] * len(row.cells)]
+    roles = [*roles, *extra][: max(len(roles), len(row.cells))]
     for role, cell in zip(roles, row.cells, strict=False):
         cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
     # A subtotal's name often stands in the first column, whatever that column is for.

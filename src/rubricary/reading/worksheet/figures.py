@@ -63,10 +63,12 @@ class Figure:
 def is_sum_line(entry: Entry) -> bool:
     """Whether an entry gives a total or a subtotal, as opposed to a mark."""
     text = entry.text.replace(BOLD, "").lstrip("*_=> ")
-    if (name := _NAME.match(text)) and name[0] not in ("raw", "base", "net", "final") or _ARITHMETIC.match(text):
-        return name is None or not re.match(r" (?!is\b|of\b|for\b)[a-z]", text[name.end() :])
-    if name:
-        return not re.match(r" [a-z]", text[name.end() :])
+    if name := _NAME.match(text):
+        rest = _ASIDE.sub("", text[name.end() :])
+        link = _LINK.match(rest)
+        return not re.match(r"(?!auto|fail|pass|zero)[a-z]", rest[link.end() if link else 0 :]) or "total" in name[0] and rest[:1] == ":"
+    if _ARITHMETIC.match(text):
+        return True
     return not entry.label and entry.block.kind == "text" and bool(_STANDS_ALONE.match(entry.text)) and len(text) < 14
 
 
@@ -90,7 +92,8 @@ def _category_figure(entry: Entry, category: int, guide: Guide, rounds: Rounds) 
         return []
     claim = read_claim(cut(entry)[0] if entry.cells else Marking([], rest), most, "", rounds)
     is_partial_sum = "+" in rest and "=" not in rest
-    if claim.style not in ("number", "overwritten") or len(claim.options) != 1 or is_partial_sum:
+    is_only_points = claim.options == (most,) and claim.out_of is None
+    if claim.style not in ("number", "overwritten") or is_only_points or len(claim.options) != 1 or is_partial_sum:
         return []
     # `Tone (3)` for a category of 4 is its subtotal, or its points in an older rubric.
     return [Figure("category", claim.options[0], entry, int(claim.style == "number"), claim.out_of, category)]
@@ -134,7 +137,8 @@ def _in_line(entry: Entry, entries: list[Entry], guide: Guide, rounds: Rounds) -
     text = entry.text.replace(BOLD, "").replace("\n", " ")
     if entry.block.kind == "field":
         text = text.replace("_", " ")
-    if entry.heads == "marks" and not re.search(r"\d ?(?:/|of|out of) ?\d", text):
+    text = re.sub(r"^(\W*score\W*)max \d+\s+got\b", r"\1", text)
+    if entry.heads == "marks" and "got" not in entry.text and not re.search(r"\d ?(?:/|of|out of) ?\d", text):
         return
     # An aside holds other rounds and workings, unless it is nothing but the score.
     text = _ASIDE.sub(lambda aside: aside[0][1:-1] if _ONLY_VALUE.fullmatch(aside[0]) else _kept_aside(aside[0], rounds), text)
@@ -143,7 +147,7 @@ def _in_line(entry: Entry, entries: list[Entry], guide: Guide, rounds: Rounds) -
         names = [name for name in _NAME.finditer(sentence) if not _is_hedged(sentence[: name.start()], rounds)]
         found = []
         for name, following in zip(names, [*names[1:], None], strict=False):
-            opens = not re.search(r"[a-z]{2}", sentence[: name.start()].rpartition(",")[2])
+            opens = not re.search(r"[a-z]{2}|\d $", sentence[: name.start()].rpartition(",")[2])
             is_apart = opens or name[0].startswith(("final", "total")) or sentence[name.end() : name.end() + 1] == ":"
             is_sum = following is not None and "=" in sentence[following.start() :] and name.lastindex != 3 and following.lastindex in (3, 4)
             for figure in _named(name, sentence[name.end() : None if is_sum or not following else following.start()], entry, guide):
@@ -203,7 +207,7 @@ def _unnamed(
     values = [v for v in list(_VALUE.finditer(sentence))[:40] if not _is_hedged(sentence[: v.start()], rounds)]
     if not values:
         return
-    is_worked = _ARITHMETIC.match(sentence) or re.match(r"\W*(?:=|→|->)", sentence) or (named and named[0].kind == "earned")
+    is_worked = _ARITHMETIC.match(sentence) or re.match(r"(?:min|max) ?=", sentence) or re.match(r"\W*(?:=|→|->)", sentence) or (named and named[0].kind == "earned")
     if is_worked and (value := _outcome(sentence, values[0], through_caps=True, once=False)):
         is_whole = value is not values[0] or not named
         is_unfinished = re.search(r"\b(?:less|minus|before|then)\b", sentence[value.end() :])

@@ -1,5 +1,6 @@
 """A rubric, prepared once for all the worksheets that are read against it."""
 
+import re
 from decimal import Decimal
 from functools import cached_property
 
@@ -16,6 +17,9 @@ class Guide:
         self.criteria = Wordings([c.text for c in criteria], [c.source for c in criteria], [c.guidance for c in criteria])
         self.rules = Wordings([r.text for r in rules], [r.source for r in rules], [r.guidance for r in rules])
         self.labels = frozenset(label for line in (*criteria, *rules) if (label := line.label))
+        own = {criterion.label for criterion in criteria}
+        self.labels_are_unique = len(own) == len(criteria)
+        self.rule_labels = {r.label: i for i, r in enumerate(rules) if len(r.label) > 1 and not r.label.isdigit() and r.label not in own}
         self.category_names = [simplify(category.name) for category in rubric.categories]
 
     @cached_property
@@ -33,6 +37,14 @@ class Guide:
             owed = (owed if owed > 0 else self.rubric.categories[category].max) - criterion.points
             indexes.append(category)
         return indexes
+
+    def speaks_of_rule(self, label: str, text: str) -> bool:
+        """Whether a line's opening words are those of a deduction more than of any criterion."""
+        if label in self.rule_labels:
+            return True
+        name = re.split(r"(?<=\w)(?::| -+ |\?|\. |  |\t| \(| →|, )", text[:200], maxsplit=1)[0]
+        share = max(self.rules.resemblance(name).values(), default=0)
+        return share >= 0.5 and share > max(self.criteria.resemblance(name).values(), default=0)
 
     def members(self, category: int) -> list[int]:
         return [index for index, owner in enumerate(self.category_of) if owner == category]

@@ -18,21 +18,26 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
     if entry.cells:
         return Marking(_lead_of_row(entry, copy), _cells_as_line(entry), in_cell=True), len(entry.text)
     text = entry.text
+    copies_number = bool(re.match(r"\+?[\d.½]", source)) and not copy.startswith(source[:3])
     # The rubric's whole line comes first, so that points written after the text are not taken for an award.
     has_points_after = bool(source) and not source.endswith(copy)
     span = (end_of_copy(text, source) if has_points_after else None) or (_copy_after_lead(text, copy) if copy else None)
+    if span and entry.label and re.search(r"\d", text[: span[0]]) and not copies_number and not re.search(r"[(\[/]", text[: span[0]]):
+        span = None
     if span:
         lead, start = leading(text[: span[0]])
         if start < span[0]:
             lead = [token for cluster in clusters(text[: span[0]]) if cluster.closed for token in cluster.tokens]
-        return Marking(lead, text[span[1] :]), span[1]
+        return Marking(lead, text[span[1] :], copies_number=copies_number), span[1]
     lead, start = leading(text)
-    if start >= len(text) or (entry.label and _is_award_alone(lead)):
+    if start >= len(text) or (entry.label and _is_award_alone(lead) and not _opens_wording(lead[-1], text[start:], copy)):
         # `3. 2` and `4. 1 only checked one`: with no text, the number is the award.
         keep = lead[:1] if len(lead) > 1 and lead[0].kind == "bracket" else []
         start = keep[0].end if keep else 0
         return Marking(keep, text[start:]), start
-    return Marking(lead, text[start:], reworded=True), start
+    if lead and _opens_wording(lead[-1], text[start:], copy):
+        start = lead.pop().start
+    return Marking(lead, text[start:], reworded=True, copies_number=copies_number), start
 
 
 def label_of(entry: Entry) -> list[str]:
@@ -53,7 +58,11 @@ def _copy_after_lead(text: str, copy: str) -> tuple[int, int] | None:
 
 
 def _is_award_alone(lead: list[Token]) -> bool:
-    return len(lead) == 1 and lead[0].kind == "number" and not lead[0].text[-1].isalpha()
+    return bool(lead) and not any(token.kind in ("bracket", "fraction", "cross", "empty") or token.text[-1] in "st" and token.values for token in lead)
+
+
+def _opens_wording(token: Token, rest: str, copy: str) -> bool:
+    return token.kind == "number" and bool(rest) and f"{token.text} {rest[:3]}" in copy
 
 
 def _lead_of_row(entry: Entry, copy: str) -> list[Token]:
@@ -71,6 +80,8 @@ def _cells_as_line(entry: Entry) -> str:
         bare = re.fullmatch(rf"{BOLD}?([\d.,½¼¾]+)(?: ?(?:pts?|points?))?{BOLD}?", cell)
         parts.append(f"({bare[1]})" if bare else cell)
     parts.append(entry.cell("verdict", "award"))
+    if entry.cell("award").strip(BOLD) == "-" and not entry.cell("verdict"):
+        parts[-1] = "[ ]"
     if not entry.cell("award") and (lost := re.search(r"[\d.,½]+", entry.cell("lost"))):
         parts.append(f"lost {lost[0]}")
     return " ".join(parts)

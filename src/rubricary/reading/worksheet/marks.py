@@ -18,6 +18,7 @@ from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.markings import cut
 from rubricary.reading.worksheet.questions import Notebook, Question, Slot, Trust, shortened
 from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.verdicts import AMOUNT
 from rubricary.reading.worksheet.zones import split_name
 
 _CONTRACT = re.compile(r"\((\d{1,6}(?:\.\d{1,6})?)/(\d{1,6}(?:\.\d{1,6})?)\) ")
@@ -54,8 +55,8 @@ class MarkReader:
                 self._book.report("missing-criterion", max(near, default=1), message, _fix(criteria[index], "Add"))
 
     @property
-    def found_any(self) -> bool:
-        return bool(self._claims)
+    def found(self) -> int:
+        return len(self._claims)
 
     @property
     def is_untouched(self) -> bool:
@@ -101,7 +102,7 @@ class MarkReader:
             marking, start = cut(entry, own_text, wordings.sources[index])
             claim = read_claim(marking, criterion.points, own_text, self._rounds)
             start = start + claim.end if claim.end or not marking.reworded else start
-            if not any(token.kind in ("fraction", "pending") and token.values for token in marking.lead):
+            if not marking.is_decided:
                 claim = self._with_lines_below(claim, entry, following, criterion)
             if claim.style == "verdict" and claim.trust == "firm" and _NEGATIVE.match(own_text) and re.search(r"\b(?:yes|no)\b", marking.rest):
                 claim.trust = "likely"
@@ -120,6 +121,8 @@ class MarkReader:
         for place in range(entry.index + 1, len(self._entries)):
             each = self._entries[place]
             if each.block.line <= entry.block.end:
+                if each in starts:
+                    break
                 continue
             if each in starts or each.heads is not None or each.block.kind == "heading" or each.zone != entry.zone:
                 break
@@ -128,10 +131,13 @@ class MarkReader:
                 out_of_all = f"/{format_points(self._guide.rubric.max)}" in each.text.replace(" ", "")
                 if entry.block.kind == "row" or each.block.indent < entry.block.indent or _stands_alone(each):
                     break
+                is_last = not any(later.index > place for later in starts)
+                if self._guide.speaks_of_rule(each.label, each.text) or (is_last and AMOUNT.search(each.text)):
+                    break
                 if is_sum_line(each) and (out_of_all or not is_its_mark):
                     break
                 is_new_paragraph = each.block.after_gap and each.block.kind not in ("quote", "code") and entry.block.kind != "heading"
-                if is_new_paragraph and (not any(later.index > place for later in starts) and not (is_its_mark and not following)):
+                if is_new_paragraph and is_last and not (is_its_mark and not following):
                     break
             following.append(each)
         return following
@@ -172,9 +178,10 @@ class MarkReader:
 
     def _from_categories(self) -> None:
         """`Tool use: 1/2` marks a category's only criterion; so do full marks, no marks and `2 + 1` for several."""
+        is_overwritten = any(claim.style == "overwritten" for claim in self._claims.values())
         for entry in self._entries:
             members = self._guide.members(entry.heads) if isinstance(entry.heads, int) and not entry.read_as else []
-            unmarked = [i for i in members if i not in self._claims or self._claims[i].style == "bare"]
+            unmarked = [i for i in members if i not in self._claims or (self._claims[i].style == "bare" and not is_overwritten)]
             if not members or unmarked != members or (len(members) > 1 and any(i in self._claims for i in members)):
                 continue
             points = [self._guide.rubric.criteria[index].points for index in members]

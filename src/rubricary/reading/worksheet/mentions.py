@@ -8,7 +8,7 @@ from typing import Literal
 
 from rubricary.reading.inline import BOLD, stems
 from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
-from rubricary.reading.rubric.deductions import CAP, FAIL
+from rubricary.reading.rubric.deductions import CAP, FAIL, REPEATS
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
@@ -21,7 +21,7 @@ Kind = Literal["points", "cap", "fail"]
 
 _FAIL = re.compile(rf"{FAIL}|\baf\b")
 _CAP_WORD = re.compile(rf"\bcap(?:s|ped)?\b|\bceiling\b|{CAP}")
-_OPENING = re.compile(rf"(?:[^\w\"-]|\[x\]|-(?![\d.½])|\b(?:deduction|penalty|yes|no|applied|not applied)\W?(?::| -))*+")
+_OPENING = re.compile(rf"(?:[^\w\"-]|\[x\]|-(?![\d.½])|\b(?:deduction|penalty|yes|no|applied|not applied|cap|automatic fail)\W?(?::| -))*+")
 _OWN_AMOUNT = re.compile(rf"[(\[]?(?:-|minus )?{NUMBER}{UNIT}?[)\]]?[ :{BOLD}-]*")
 _RESTATED = re.compile(r"(?:\W|applie[ds]|yes|set-wide)*?-[\d.½]")
 _NOTHING = re.compile(
@@ -29,13 +29,14 @@ _NOTHING = re.compile(
     r"|not (?:\w+ )?(?:applied|triggered|applicable))\b(?![.,]\d)(?! (?!appl|trig|to\b|this|here|at all|were|of\b|taken|and\b|or\b|ded|inc|fou|hit)\w)"
 )
 _DENIED = re.compile(
-    r"(?:\b(?:no|not|never|neither|nor|none|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)|n't)\b"
+    r"(?:\b(?:no|not|never|neither|nor|none|nothing|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)|n't)\b"
     r"(?:\W+\w+){0,4}\W*$"
 )
 _HYPOTHETICAL = re.compile(r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b")
-_CLAUSE = re.compile(rf"(?<=[^\d\s])\.{BOLD}?\s|(?<=\d)\.{BOLD}?\s(?=\D)|;\s|\s[·•]\s|(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))")
-_ASIDE = re.compile(r"\([^()]{0,200}\)")
-_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b| off\b|\blos[te]|less ")
+_SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!]{BOLD}?\s|;\s|\s[·•]\s")
+_CLAUSE = re.compile(r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the)\s")
+_ASIDE = re.compile(r" ?\([^()]{0,200}\)")
+_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b| off\b|\blos[te]|less |appl[iy]|cost")
 _BOILERPLATE = re.compile(rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b|-{NUMBER}|[x×] ?\d")
 
 
@@ -56,6 +57,7 @@ class Mention:
     by_amount: bool = False
     rest: int = 0
     restates_amount: bool = False
+    is_effect: bool = False
     repeated: int = 0
 
 
@@ -63,10 +65,13 @@ class MentionFinder:
     def __init__(self, guide: Guide, rounds: Rounds) -> None:
         self._guide, self._rounds = guide, rounds
         self._rules = guide.rubric.deductions
+        self._first_mark = 0
         self.says_none = False
+        self.has_passed_over = False
 
     def listed(self, entries: list[Entry]) -> Iterator[Mention]:
         """The lines that stand for one deduction each. They and their evidence are marked as read."""
+        self._first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
         for entry in entries:
             if entry.read_as or entry.block.kind == "code" or entry.block.is_header or isinstance(entry.heads, int):
                 continue
@@ -84,16 +89,25 @@ class MentionFinder:
             in_zone = entry.zone in RULE_ZONES and not (is_sum_line(entry) and entry.heads is None)
             if entry.heads == "deductions" or (entry.heads in RULE_ZONES and entry.block.kind == "heading"):
                 text = split_name(text)[1].lstrip(":=→ ").removeprefix("- ")
-            if not (in_zone or _SIGN_OF_ONE.search(text)):
+            if entry.heads in RULE_ZONES and not split_name(entry.text)[1].strip(":") and _has_content_below(entry, entries):
                 continue
-            text = _ASIDE.sub(lambda aside: "" if self._rounds.names_another(aside[0]) else aside[0], text.replace("\n", " "))
+            if not (in_zone or _SIGN_OF_ONE.search(text) or self._label_in(text)):
+                continue
+            text = self._without_other_rounds(re.sub('"[^"]{1,400}"', lambda quote: re.sub(r"[^\w ]|\b(?:if|not?|would)\b", "", quote[0]).join('""'), text.replace("\n", " ")))
             denies_all = False
-            for clause in _CLAUSE.split(text)[:60]:
-                if _NOTHING.match(clause) and (in_zone or re.search("ded|penalt|ding", clause)) and not _FAIL.search(clause[:30]):
-                    self.says_none = self.says_none or entry.zone not in ("caps", "fails")
-                    denies_all = True
-                elif mention := self._clause(entry, clause, in_zone, denies_all):
-                    yield mention
+            for sentence in _SENTENCE.split(text)[:60]:
+                is_moot = False
+                for clause in _CLAUSE.split(sentence)[:20]:
+                    if _NOTHING.match(clause) and (in_zone or re.search("ded|penalt|ding", clause)) and not _FAIL.search(clause[:30]):
+                        self.says_none = self.says_none or entry.zone not in ("caps", "fails")
+                        denies_all = True
+                        continue
+                    mention = None if is_moot else self._clause(entry, clause, sentence, in_zone, denies_all)
+                    is_moot = is_moot or bool(_HYPOTHETICAL.search(re.sub('"[^"]*"', "", clause)) or (denies_all and mention and not mention.opens))
+                    if mention:
+                        yield mention
+                    if not denies_all and (mention is None or mention.verdict.answer == "no") and re.search("[a-z]{3}", clause):
+                        self.has_passed_over = self.has_passed_over or in_zone or bool(AMOUNT.search(clause))
 
     def _copy(self, entry: Entry) -> Mention | None:
         text = entry.text if len(entry.struck) < 8 else entry.struck
@@ -102,15 +116,15 @@ class MentionFinder:
         amount = _OWN_AMOUNT.match(text, start)
         wordings = self._guide.rules
         same = wordings.copied_at(text[amount.end() :]) if amount else []
-        same = same or wordings.copied_at(text[start:])
+        same = same or wordings.copied_at(text[start:]) or wordings.copied_at(re.sub(r"^(?:\W|\[x\])+", "", text))
         is_heading = entry.block.kind == "heading" or (entry.heads is not None and not split_name(text)[1].strip(":"))
-        if not same or is_heading:
+        if not same or (is_heading and not (len(same) and entry.block.kind == "item")):
             return None
         rule = same[0]
         span = end_of_copy(text, wordings.sources[rule]) or end_of_copy(text, wordings.texts[rule])
         if span is None or (len(wordings.texts[rule]) < 16 and re.match(r" [a-z]", text[span[1] :]) and len(self._of_kind("fail")) > 1):
             return None
-        before, after = text[: span[0]], text[span[1] :]
+        before, after = text[: span[0]], self._without_other_rounds(text[span[1] :])
         is_listed = entry.block.kind in ("item", "row") or entry.zone in RULE_ZONES or bool(amount) or bool(before.strip())
         if not is_listed or (entry.heads == "fails" and entry.block.kind == "text" and not entry.struck and after.strip(f" .{BOLD}")):
             return None
@@ -119,7 +133,7 @@ class MentionFinder:
         return Mention(entry, self._rules[rule].kind, rule, verdict, True, True, is_copy, rest=span[1], restates_amount=bool(_RESTATED.match(after)))
 
     def _reworded(self, entry: Entry) -> Mention | None:
-        text = entry.text if len(entry.struck) < 8 else entry.struck
+        text = self._without_other_rounds(entry.text if len(entry.struck) < 8 else entry.struck)
         is_item = entry.block.kind in ("item", "row") and entry.heads is None
         if entry.block.kind in ("heading", "field") or entry.heads or not text and not entry.label:
             return None
@@ -128,32 +142,50 @@ class MentionFinder:
         opens = bool(AMOUNT.match(body.lstrip("([")) or _FAIL.match(body) or re.match(r"cap\b", body))
         is_tagged = bool(re.match(r"\W*(?:deduction|penalty)\W?:", text))
         is_negative_row = bool(re.match(rf"{BOLD}?-[\d.½]", entry.cell("max") or entry.cell("points") or entry.cell("award")))
-        in_list = entry.zone in RULE_ZONES and (is_item or bool(re.match(r"\[.?\]|[^\w\s\"(-]", text.lstrip(BOLD))) or self._is_answered(entry, text))
+        in_list = entry.zone in RULE_ZONES and (is_item or bool(entry.parent and entry.parent.heads) or bool(re.match(r"\[.{0,11}\]|[^\w\s\"(-]", text.lstrip(BOLD))))
+        in_list = in_list or entry.label in self._guide.rule_labels or self._is_answered(entry, text)
         if is_sum_line(entry) and not is_tagged and not AMOUNT.match(body) or (_NOTHING.match(text) and not entry.cells and not re.match(r"\W*no\W? ?[:-]", text)):
             return None
-        is_single = len([clause for clause in _CLAUSE.split(body) if AMOUNT.match(clause.removeprefix("and "))]) < 2
+        is_single = len([clause for sentence in _SENTENCE.split(body) for clause in _CLAUSE.split(sentence) if AMOUNT.match(clause.removeprefix("and "))]) < 2
         if not (in_list or is_tagged or is_negative_row or (opens and (is_item or bool(AMOUNT.match(body))))) or not (is_single or entry.cells):
             return None
         cells = entry.cell("max", "points", "award", "lost")
         kind = self._kind(f"{text} {cells}", entry)
-        amounts = amounts_in(f"{text} {BOLD}{cells}") or _unsigned(body, cells)
+        amounts = amounts_in(f"{text} {BOLD}{cells}")
+        amounts = amounts or (_unsigned(body, cells) if kind == "points" and not entry.label in self._guide.rule_labels else [])
         rule, by_amount = self._identify(entry, f"{body} {cells}" if kind == "cap" else body, kind, amounts)
         kind = self._rules[rule].kind if rule is not None else kind
         verdict = self._verdict(entry, self._without_wording(text, rule), rule)
         verdict.amounts = verdict.amounts or amounts[:1]
+        # An amount after `→`, or in a box, is what was taken; so is any amount that is not said to be for `each`.
+        is_effect = bool(amounts) and not REPEATS.search(f"{text} {cells}")
+        if verdict.answer is None and re.search(rf"(?:→|->) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]", text):
+            verdict.answer = "yes"
         is_denied = re.match(r"\W*(?:\[x\]\W*)?(?:no|not|never|did not|didn't)\b", text) and rule is not None
-        if is_denied and verdict.answer is None and not amounts and not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0]):
+        if is_denied and verdict.answer is None and not re.search(r"-[\d.]", text) and not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0]):
             verdict.answer = "no"
-        return Mention(entry, kind, rule, verdict, True, opens or bool(amounts), by_amount=by_amount)
+        return Mention(entry, kind, rule, verdict, True, opens or bool(amounts), by_amount=by_amount, is_effect=is_effect)
 
     def _is_answered(self, entry: Entry, text: str) -> bool:
         """`Invented values: no` on a plain line of its own."""
-        name, rest = re.split(r"(?<=\S)(?::| -+ |\?|  +|\t| \(|$)", text, maxsplit=1)[0], text
-        is_short = len(name.split()) <= 14 and "." not in name and name != rest
-        return is_short and max(self._guide.rules.resemblance(name).values(), default=0) >= 0.5
+        name = re.split(r"(?<=\S)(?::| -+ |\?|  +|\t| \(| ?→| ->|$)", text, maxsplit=1)[0]
+        is_short = len(name.split()) <= 14 and ". " not in name and (name != text or bool(entry.cells))
+        if not is_short or entry.block.kind == "quote" or not self._guide.speaks_of_rule("", name):
+            return False
+        verdict = read_verdict(text[len(name) :][:60])
+        is_below_marks = entry.index > self._first_mark and entry.zone == "marks"
+        return entry.zone in RULE_ZONES or (is_below_marks and bool(entry.cells or verdict.answer or verdict.amounts))
 
-    def _clause(self, entry: Entry, clause: str, in_zone: bool, denies_all: bool) -> Mention | None:
-        sign = _FAIL.search(clause) or _CAP_WORD.search(clause) or AMOUNT.search(clause)
+    def _label_in(self, text: str) -> re.Match[str] | None:
+        labels = self._guide.rule_labels
+        return re.search(rf"(?<![\w.])(?:{'|'.join(map(re.escape, labels))})(?!\w|\.\d)", text) if labels else None
+
+    def _loose_cap(self, text: str) -> re.Match[str] | None:
+        found = re.search(rf"\b(?:max(?:imum)?|limit(?:ed)?|held)(?: of| to| at)? ({NUMBER})", text)
+        return found if found and any(self._rules[i].points == to_decimal(found[1]) for i in self._of_kind("cap")) else None
+
+    def _clause(self, entry: Entry, clause: str, sentence: str, in_zone: bool, denies_all: bool) -> Mention | None:
+        sign = _FAIL.search(clause) or (entry.heads == "fails" and re.match(r"\W*(?:zero|kill)", clause)) or _CAP_WORD.search(clause) or AMOUNT.search(clause) or self._label_in(clause) or self._loose_cap(clause)
         if sign is None:
             share = max(self._guide.rules.resemblance(clause).values(), default=0) if in_zone and not denies_all else 0
             if share < 0.3 and not (in_zone and entry.zone != "deductions" and re.match(r"\W*(?:yes|applie|trigger)", clause)):
@@ -161,26 +193,32 @@ class MentionFinder:
         kind = self._kind(clause, entry)
         amounts = amounts_in(clause)
         before = clause[: sign.start()] if sign else ""
-        if kind == "points" and not in_zone and (is_sum_line(entry) or re.search(r"[=→]|\bless \d|\blos[te]|\bearned", clause)):
+        if kind == "points" and not in_zone and not self._label_in(clause) and (is_sum_line(entry) or re.search(r"\d ?[=→]|\bless \d|\blos[te]|\bearned|\bcost", clause)):
             return None
         rule, by_amount = self._identify(entry, clause, kind, amounts)
+        if (rule is None or by_amount) and sentence != clause and sign:
+            rule, by_amount = self._identify(entry, _CAP_WORD.sub("", sentence) if kind == "points" else sentence, kind, amounts)
+        kind = self._rules[rule].kind if rule is not None else kind
         verdict = read_verdict(self._without_wording(clause, rule))
-        opens = sign is not None and not re.search(r"[a-z]{2}", re.sub(r"\b(?:and|also|plus|the|an?|score|total|result|final|verdict|then|so)\b", "", before))
+        is_act = bool(sign and re.match(r"deduct|dock|subtract|t(?:ook|ake|aking) |minus|-|.* (?:off|deducted|docked)$", sign[0])) and not re.search(r"\bthe $", before)
+        opens = sign is not None and (is_act and not re.search(r"\b(?:no|not|never|nothing)\b|n't", before[-14:]) and not denies_all) or sign is not None and not re.search(r"[a-z]{2}", re.sub(r"\b(?:and|also|plus|an?|score|total|result|final|verdict|then|so)\b", "", before))
         is_elsewhere = self._rounds.names_another(before if opens or verdict.answer == "yes" else clause) and not self._rounds.names_this(before)
         if is_elsewhere or _HYPOTHETICAL.search(before) or (not opens and verdict.answer != "yes" and _HYPOTHETICAL.search(clause)):
             return None
-        if _DENIED.search(before.rpartition(",")[2]) and (kind != "points" or re.search(r"\bno (?:\w+ )?$", before)) or (denies_all and not opens and verdict.answer != "yes"):
+        if _DENIED.search(before.rpartition(",")[2]) and (kind != "points" or re.search(r"\bno (?:\w+ )?$|\bnothing\b", before)) or (denies_all and kind == "points" and not opens and verdict.answer != "yes"):
             verdict.answer = "no"
         if kind != "points" and re.search(r"\bbefore (?:the )?$", before):
             opens = False
         if sign is None and verdict.answer is None and re.search(r"\b(?:no|not|never|none|nothing|all|right|correct|real)\b|n't", clause):
             return None
-        return Mention(entry, kind, rule, verdict, False, opens, by_amount=by_amount)
+        return Mention(entry, kind, rule, verdict, False, opens, by_amount=by_amount, is_effect=bool(amounts) and not REPEATS.search(clause))
 
     def _verdict(self, entry: Entry, text: str, rule: int | None) -> Verdict:
         if entry.cells:
-            return self._row_verdict(entry, text)
+            return self._row_verdict(entry, text, rule)
         verdict = read_verdict(text)
+        if entry.below and verdict.times is None and re.match(r"[x×] ?\d|\d ?[x×] ", entry.below[0].text):
+            verdict.times = read_verdict(entry.below[0].text[:5]).times
         if len(entry.struck) >= 8:
             verdict.answer = "no"
         elif entry.below and verdict.symbol not in ("ticked", "unticked"):
@@ -191,16 +229,21 @@ class MentionFinder:
             verdict.amounts += below.amounts
         return verdict
 
-    def _row_verdict(self, entry: Entry, text: str) -> Verdict:
-        verdict = read_verdict(f"{entry.cell('verdict', 'award', 'lost')} {BOLD} {entry.cell('points')} {BOLD} {text}".lstrip())
-        effect = re.search(NUMBER, entry.cell("award", "lost").rpartition("→")[2])
+    def _row_verdict(self, entry: Entry, text: str, rule: int | None) -> Verdict:
+        listed = entry.cell("points")
+        verdict = read_verdict(f"{entry.cell('verdict', 'award', 'lost')} {BOLD} {listed} {BOLD} {text}".lstrip())
+        effect = re.match(rf"\W*({NUMBER})(?! ?[x×])", entry.cell("award", "lost").rpartition("→")[2] or entry.cell("verdict"))
+        if rule is not None and self._rules[rule].kind != "points" and effect and to_decimal(effect[1]):
+            verdict.answer, effect = verdict.answer or "yes", None
+        if verdict.answer is None and (verdict.times or verdict.said_times):
+            verdict.answer = "yes"
         count = re.search(r"\d{1,4}", entry.cell("count"))
         given = entry.cell("verdict", "award", "lost", "count")
         has_column = any(role in entry.cells for role in ("verdict", "award", "lost", "count"))
         if count:
             verdict.times = int(count[0])
-        if effect and to_decimal(effect[0]) and "cap" not in given:
-            verdict.amounts = [*verdict.amounts, to_decimal(effect[0])]
+        if effect and to_decimal(effect[1]) and "cap" not in given:
+            verdict.amounts = [*verdict.amounts, to_decimal(effect[1])]
             verdict.answer = verdict.answer or "yes"
         elif count and verdict.answer is None:
             verdict.answer = "yes" if verdict.times else "no"
@@ -217,28 +260,30 @@ class MentionFinder:
         return verdict
 
     def _without_wording(self, text: str, rule: int | None) -> str:
-        """Drop a copied limit, so that `up to −6` is not taken for the amount deducted."""
         if rule is not None and (span := end_of_copy(text, self._guide.rules.texts[rule])):
             text = f"{text[: span[0]]} {BOLD}{text[span[1] :]}"
-        return re.sub(r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?(?: of| to| is)?|at most):? ?(?:[x×] ?\d|-?[\d.]+(?: ?[x×]| times)?)", "", text)
+        return self._without_other_rounds(text)
+
+    def _without_other_rounds(self, text: str) -> str:
+        return _ASIDE.sub(lambda aside: "" if self._rounds.names_another(aside[0]) else aside[0], text) if "(" in text else text
 
     def _kind(self, text: str, entry: Entry) -> Kind:
         amount = AMOUNT.search(text)
         if (fail := _FAIL.search(text)) and not (amount and amount.start() < fail.start()):
             return "fail"
-        if (cap := _CAP_WORD.search(text)) and not (amount and amount.start() < cap.start()) and not re.match(r"cap\w* (?:at |of )?-", text[cap.start() :]):
+        if (cap := _CAP_WORD.search(text) or self._loose_cap(text)) and not (amount and amount.start() < cap.start()) and not re.match(r"cap\w* (?:at |of )?-", text[cap.start() :]):
             return "cap"
         return "points" if amount else {"fails": "fail", "caps": "cap"}.get(entry.zone, "points")  # type: ignore[return-value]
 
     def _identify(self, entry: Entry, text: str, kind: Kind, amounts: list[Decimal]) -> tuple[int | None, bool]:
         """The rule meant, and whether only its amount says so."""
-        named = [i for i, rule in enumerate(self._rules) if rule.label and not rule.label.isdigit() and (rule.label == entry.label or (len(rule.label) > 1 and re.search(rf"\b{re.escape(rule.label)}\b", text)))]
-        if len(named) == 1:
-            return named[0], False
+        label = entry.label if entry.label in self._guide.rule_labels else (found := self._label_in(text)) and found[0]
+        if label:
+            return self._guide.rule_labels[label], False
         words = _BOILERPLATE.sub("", text)
         shares: dict[int, float] = {}
-        for label in (words, re.split(rf" -+ |: |\. |, | \(|{BOLD} ", words.strip(f" :-(){BOLD}"), maxsplit=1)[0]):
-            for index, share in self._guide.rules.resemblance(label).items():
+        for part in (words, re.split(rf" -+ |: |\. |, | \(|{BOLD} |  ", words.strip(f" :-(){BOLD}"), maxsplit=1)[0]):
+            for index, share in self._guide.rules.resemblance(part).items():
                 shares[index] = max(share, shares.get(index, 0))
         options = self._of_kind(kind) if kind != "points" or amounts else list(range(len(self._rules)))
         if kind == "cap":
@@ -258,6 +303,11 @@ class MentionFinder:
 
     def _of_kind(self, kind: Kind) -> list[int]:
         return [index for index, rule in enumerate(self._rules) if rule.kind == kind]
+
+
+def _has_content_below(heading: Entry, entries: list[Entry]) -> bool:
+    following = next((each for each in entries if each.index > heading.index), None)
+    return following is not None and (following.parent is heading or following.block.kind in ("item", "row") or heading.text.endswith(":"))
 
 
 def _is_multiple(amount: Decimal, points: Decimal | None, repeats: bool, limit: Decimal | None) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 
 Kind = Literal[
     "fraction", "maximum", "bracket", "number", "loss", "label", "arrow",
@@ -16,16 +16,19 @@ _BLANK = r"(?:\?+|_+|\.\.+|tbd)"
 _SIGN = r"(?:\+ ?)?"
 _WORD_END = r"(?![\w'/-])"
 _B = BOLD + "?"
+_N = NUMBER
 
-# What each pattern means, tried in order on simplified text. `#` stands for a number; its values are kept in order.
+# What each pattern means, tried in order on simplified text. The numbers in a match are its values.
 NOTATIONS: tuple[tuple[Kind, str], ...] = (
-    ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?#{UNIT}?"),
-    ("fraction", rf"(?<!/){_SIGN}#{UNIT}?{_B} ?(?:/|of(?: a possible| the)?|out of(?: a possible)?) ?#{UNIT}?(?!/?\w)"),
-    ("maximum", rf"(?:\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?|(?<=\(|\[)0 ?- ?|(?<!\w)/ ?)#{UNIT}?(?!\w)"),
-    ("maximum", rf"#{UNIT}? (?:max|possible|available){_WORD_END}"),
-    ("bracket", rf"[(\[] ?{_B}{_SIGN}#{UNIT}?\.?{_B} ?[)\]]"),
-    ("loss", rf"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) )#{UNIT}?(?![\w/])"),
-    ("number", rf"(?<![/])(?<!\w-){_SIGN}#{UNIT}?(?![\w/]|-\w)"),
+    ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?{_N}{UNIT}?"),
+    ("fraction", rf"(?<!/){_SIGN}{_N}{UNIT}?{_B} ?(?:/|of(?: a possible| the)?|out of(?: a possible)?) ?{_N}{UNIT}?(?!/?\w)"),
+    ("maximum", rf"(?:\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?|(?<=\(|\[)0 ?- ?|(?<!\w)/ ?){_N}{UNIT}?(?!\w)"),
+    ("maximum", rf"{_N}{UNIT}? (?:max|possible|available){_WORD_END}"),
+    ("bracket", rf"[(\[] ?{_B}{_SIGN}{_N}{UNIT}?\.?{_B} ?[)\]]"),
+    ("loss", rf"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) ){_N}{UNIT}?(?![\w/])"),
+    ("number", rf"(?<![/])(?<!\w-){_SIGN}{_N}{UNIT}?(?![\w/]|-\w)"),
+    ("fraction", rf"\b{NUMBER_OR_WORD}{UNIT}? (?:out )?of (?:the |a possible )?{NUMBER_OR_WORD}{UNIT}?(?= ?[.,;:)]|$)"),
+    ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
     ("cross", r"\[ ?x ?\]|\(x\)|☒|(?<![\w'/.-])x(?![\w'/-]|\.\w| ?\d)"),
     ("empty", r"\[ {0,2}\]|\( \)|[☐□⬜]"),
     ("pending", rf"\[\?\]|(?<![\w\"')])(?:\?+|__+|tbd|todo|pending|not (?:yet )?(?:graded|marked|scored)){_WORD_END}"),
@@ -36,10 +39,12 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|×(?! ?\d)"),
     ("none", rf"\b(?:not (?:met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)){_WORD_END}"),
-    ("none", rf"\b(?:no|nope|n|fail(?:ed|s)?|unmet|miss(?:ed|ing)?|absent|nil|zero|wrong|incorrect){_WORD_END}"),
-    ("full", rf"\b(?:yes|yep|yup|y|pass(?:ed|es)?|(?:fully )?met|full(?: (?:marks?|credit|points))?){_WORD_END}"),
+    ("none", r"\b(?:nothing (?:awarded|earned|given|here)|(?:gets?|earns?|scores?) (?:nothing|none|zero))\b"),
+    ("none", rf"\b(?:no|nope|n|false|nothing|none|fail(?:ed|s)?|unmet|miss(?:ed|ing)?|absent|nil|zero|wrong|incorrect){_WORD_END}"),
+    ("full", rf"\b(?:yes|yep|yup|y|true|pass(?:ed|es)?|(?:fully )?met|full(?: (?:marks?|credit|points))?){_WORD_END}"),
     ("fair", rf"\b(?:ok(?:ay)?|correct|done|good|fine|achieved|satisfied|present|tick|hit|got it){_WORD_END}"),
-    ("label", r"\b(?:(?:points?|marks?|pts) )?(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"),
+    ("label", r"\b(?:(?:points?|marks?|pts) )?(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b(?: (?:all|its|the full|it|only|just)\b)*"),
+    ("label", r"\b(?:only|just)(?= [\d.½])"),
     ("label", r"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?=" + BOLD + "?[:=])"),
     ("arrow", r"→|--?>|=>|>>|(?<![<>=!\w])="),
 )
@@ -53,9 +58,9 @@ class Token(NamedTuple):
     values: tuple[Decimal, ...]
 
 
-_NUMBER = re.compile(NUMBER)
+_NUMBER = re.compile(NUMBER_OR_WORD)
 _STARTS = r"(?=[^\sa-z" + BOLD + r"]|(?<![a-z])[a-z]|(?<=[(\[]) )"
-_TOKEN = re.compile(_STARTS + "(?:" + "|".join(f"({pattern.replace('#', NUMBER)})" for _, pattern in NOTATIONS) + ")")
+_TOKEN = re.compile(_STARTS + "(?:" + "|".join(f"({pattern})" for _, pattern in NOTATIONS) + ")")
 _WITH_VALUES = frozenset(("fraction", "maximum", "bracket", "loss", "number", "pending"))
 
 

@@ -39,6 +39,7 @@ class Notebook:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     sources: dict[Slot, Entry] = field(default_factory=dict)
     evidence: dict[Slot, str] = field(default_factory=dict)
+    loose_ends: bool = False
 
     def report(self, code: str, line: int, message: str, fix: str = "", *, harmless: bool = False) -> None:
         """A `harmless` fault cannot move the score, so it is only a warning."""

@@ -16,6 +16,7 @@ from rubricary.reading.worksheet.questions import Notebook, Slot, as_warning
 from rubricary.reading.worksheet.reconcile import Outcome, Reconciler
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.rulings import RulingReader
+from rubricary.reading.worksheet.splitting import one_mark_each
 from rubricary.reading.worksheet.zones import assign_zones, split_name
 
 _COMMENT = re.compile(r"<!--(?!\s*rubric-fingerprint)(.{1,2000}?)-->", re.DOTALL)
@@ -24,20 +25,29 @@ _NO_REMARK = re.compile(r"(?:[\W\d_½]|\b(?:points?|pts?|out|of|none|max)\b)*+")
 
 def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "WorksheetReading":
     reading = WorksheetReading(text, text, path, guide, rounds)
-    if not reading.found_marks and (bare := unfenced(text)) != text:
-        second = WorksheetReading(text, bare, path, guide, rounds)
-        return second if second.found_marks else reading
+    if reading.found_all:
+        return reading
+    # Marks may be inside a code fence, or several to a line. The reading that finds the most of them stands.
+    bare = unfenced(text)
+    attempts = [(each, split) for each in dict.fromkeys((text, bare)) for split in (False, True)][1:]
+    for each, split in attempts:
+        other = WorksheetReading(text, each, path, guide, rounds, split=split)
+        reading = other if other.found > reading.found and (other.found_all or not split) else reading
+        if reading.found_all:
+            break
     return reading
 
 
 class WorksheetReading:
     """`worksheet` and `diagnostics` are the result; the rest is kept for `check --explain`."""
 
-    def __init__(self, original: str, text: str, path: str, guide: Guide, rounds: Rounds) -> None:
+    def __init__(self, original: str, text: str, path: str, guide: Guide, rounds: Rounds, *, split: bool = False) -> None:
         source = text.split("\n")
         blocks = outline(text, path)
         self.book = book = Notebook(path)
         self.entries = entries = read_entries(blocks, rounds, guide.labels)
+        if split:
+            self.entries = entries = one_mark_each(entries, guide)
         assign_zones(entries, guide)
 
         marks = MarkReader(entries, guide, rounds, source, book)
@@ -47,14 +57,15 @@ class WorksheetReading:
         self.figures = read_figures(entries, guide, rounds)
         rulings.read(marks.is_contract)
         marks.decide(has_total=any(figure.kind != "deducted" for figure in self.figures))
-        self.found_marks = marks.found_any
+        self.found = marks.found
+        self.found_all = marks.found == len(guide.rubric.criteria)
 
         reconciler = Reconciler(book, self.figures, guide)
         self.outcome = outcome = reconciler.settle()
         self.stated = reconciler.stated(outcome)
         if outcome.score.status == "auto_fail" and not outcome.score.value:
             book.diagnostics = [_under_fail(found) for found in book.diagnostics if found.code != "missing-criterion"]
-        elif not marks.found_any and (self.figures or rulings.any_applied or sum(not e.read_as for e in entries) > 3 or len(text) > 400):
+        elif not marks.found and (self.figures or rulings.any_applied or sum(not e.read_as for e in entries) > 3 or len(text) > 400):
             fix = "Run `rubricary new-round` for a blank worksheet, and mark each line as `- (1/2) text`."
             book.report("missing-criterion", 1, "No line of this worksheet marks a criterion of its rubric.", fix)
         if details.other_task:

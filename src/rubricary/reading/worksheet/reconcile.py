@@ -26,9 +26,13 @@ class Outcome:
         self.score: Score = score(guide.rubric, self.awards, self.times, guide.policy)
 
     @property
-    def result(self) -> object:
+    def result(self) -> tuple[object, ...]:
         is_fail = self.score.status == "auto_fail"
         return (self.score.status, self.score.value, None if is_fail else (*self.awards, self.score.deducted))
+
+
+def _is_clamped(outcome: Outcome) -> bool:
+    return outcome.score.earned is not None and outcome.score.value != outcome.score.earned - (outcome.score.deducted or 0)
 
 
 class Reconciler:
@@ -58,7 +62,9 @@ class Reconciler:
             covered = {slot for slot in slots if self._covers(figure, slot)}
             if any(verdicts):
                 pool = [outcome for outcome, agrees in zip(pool, verdicts, strict=True) if agrees]
-                confirmed |= covered
+                # A total that a cap, the floor or a fail decides would be the same for other awards.
+                is_blind = figure is None and self.stated(pool[0]) is not None and all(_is_clamped(each) for each in pool)
+                confirmed |= {slot for slot in covered if not (is_blind and slot[0] == "award")}
             elif False in verdicts and (figure is None or figure.rank or figure.kind != "category"):
                 denied |= covered
         departures = [sum(bool(c) for c, q in zip(each.choices, questions, strict=True) if q.trust != "guess") for each in pool]
@@ -109,19 +115,43 @@ class Reconciler:
     def _objection(self, place: int, pool: list[Outcome], every: list[Outcome], confirmed: bool, denied: bool) -> str:
         question, chosen = self._book.questions[place], pool[0]
         has_total = self.stated(chosen) is not None
-        if any(each.choices[place] != chosen.choices[place] and each.result != chosen.result for each in pool):
+        # At the floor, or under a cap, more deductions or fewer can give one score. The plainest reading then stands.
+        is_moot = confirmed and len({each.result[:2] for each in pool}) == 1 and all(kind == "times" for kind, _ in question.slots)
+        if not is_moot and any(each.choices[place] != chosen.choices[place] and each.result != chosen.result for each in pool):
             if not has_total:
                 return "No total settles it."
             return "The total does not settle it."
         if self._agrees(None, chosen) is False:
             if any(self._agrees(None, rival) for rival in self._rivals(question, chosen)):
                 return "Only the second reading fits the total."
+            stated = self.stated(chosen)
+            if not question.line and self._book.loose_ends and stated and stated.value < (chosen.score.value or 0):
+                return "A note may hold it."
         if confirmed and not (denied and chosen.choices[place] and question.trust != "guess"):
             return ""
         if question.trust == "guess":
             is_moot = len(question.readings) > 1 and len({each.result for each in every}) == 1
             return "" if is_moot else "The total does not confirm it." if has_total else "No total confirms it."
-        return "The grader's arithmetic disagrees." if denied and question.trust == "likely" else ""
+        is_suspect = denied and question.trust == "likely" and self._inference_could_explain(chosen)
+        return "The grader's arithmetic disagrees." if is_suspect else ""
+
+    def _inference_could_explain(self, chosen: Outcome) -> bool:
+        """Whether other values for the inferred lines could give the stated total. If not, it is the grader's slip."""
+        stated = self.stated(chosen)
+        slots = {slot for question in self._book.questions if question.trust == "likely" for slot in question.slots}
+        if stated is None or stated.value == chosen.score.value or stated.out_of not in (None, self._guide.rubric.max):
+            return True
+        criteria, rules = self._guide.rubric.criteria, [slot for slot in slots if slot[0] == "times"]
+        if len(rules) > 6:
+            return True
+        for counts in itertools.product((Decimal(0), Decimal(1), Decimal(2)), repeat=len(rules)):
+            lowest: Reading = dict(zip(rules, counts, strict=True))
+            highest = lowest | {slot: criteria[slot[1]].points for slot in slots if slot[0] == "award"}
+            lowest |= {slot: Decimal(0) for slot in slots if slot[0] == "award"}
+            low, high = (self._outcome(chosen.choices, each).score.value for each in (lowest, highest))
+            if low is None or high is None or low <= stated.value <= high:
+                return True
+        return False
 
     def _rivals(self, question: Question, chosen: Outcome) -> Iterator[Outcome]:
         return (self._outcome(chosen.choices, rival) for rival in question.rivals)

@@ -47,11 +47,26 @@ class RulingReader:
         for part in () if plainly_boxed or self._finder.says_none else ("criterion", "evidence"):
             for mention in self._finder.in_prose([each for each in self._entries if each.zone not in RULE_ZONES], part):
                 self._read_aside(mention, spoke)
-        silent = [i for i, rule in enumerate(self._rules) if i not in self._ruled and not (spoke and rule.kind == "points")]
-        if silent and not (self._finder.says_none and all(self._rules[i].kind == "points" for i in silent)):
-            rivals: list[Reading] = [{("times", index): ONCE} for index in silent]
+        silent = [i for i, rule in enumerate(self._rules) if i not in self._ruled and (rule.kind != "points" or not spoke or self._finder.has_passed_over)]
+        if self._has_loose_ends(plainly_boxed):
+            self._book.loose_ends = True
+        if silent:
+            rivals: list[Reading] = [{("times", i): Decimal(n)} for i in silent for n in (1, 2, 3)[: 3 if self._rules[i].repeats else 1]]
             doubt = "No line applies a deduction, cap or automatic fail that would explain the total"
             self._book.questions.append(Question(0, "firm", [{}], doubt, "Add it as `- [x] …`, or correct the total.", rivals))
+
+    def _has_loose_ends(self, plainly_boxed: bool) -> bool:
+        """Whether a line that was read as a note might hold a deduction that the rubric has and no line rules on."""
+        if plainly_boxed or len(self._ruled) == len(self._rules):
+            return False
+        first_mark = min((entry.index for entry in self._book.sources.values()), default=0)
+        read = {mention.entry for mention in self._ruled.values()}
+        for entry in self._entries[first_mark:]:
+            if entry.read_as in ("", "remark") and entry.heads is None and entry not in read:
+                shares = self._guide.rules.resemblance(entry.text)
+                if any(share >= 0.25 for index, share in shares.items() if index not in self._ruled and not self._finder.says_none):
+                    return True
+        return False
 
     def _in_order_of_trust(self) -> list[Mention]:
         return sorted(self._listed, key=lambda mention: (not mention.rest, mention.by_amount))
@@ -73,11 +88,13 @@ class RulingReader:
         for each in (entry, *entry.descendants()):
             each.read_as = "remark"
         is_off = verdict.answer == "no" or (verdict.symbol == "unticked" and verdict.answer is None)
+        if is_off and mention.rule is None and verdict.symbol != "unticked":
+            return False
         if earlier and (mention.kind != "points" or is_off or mention.rest or not mention.by_amount and not earlier.rest):
             self._repeat(earlier, mention, is_off)
         elif not is_off and not (verdict.amounts or verdict.answer or verdict.symbol or mention.opens):
             self._doubt(mention)
-        elif not is_off or (verdict.amounts and verdict.symbol):
+        elif not is_off or (verdict.amounts and verdict.symbol == "unticked"):
             self._unknown(mention, harmless=is_off)
         return False
 
@@ -137,7 +154,9 @@ class RulingReader:
         own = [i for i, rule in enumerate(self._rules) if rule.kind == "points" and rule.line] or list(range(len(self._rules)))
         is_skeleton = all(index in self._ruled for index in own) and (len(own) > 1 or len(listed) == len(self._rules))
         copies = [mention for mention in bare if mention.is_copy and BOLD not in mention.entry.text[:1]]
-        if answers == {False} and any(m.entry.struck for m in listed):
+        others = [mention for mention in listed if mention not in bare]
+        only_these_have_amounts = all(m.verdict.amounts and not m.rest for m in bare) and not any(m.verdict.amounts or m.rest for m in others)
+        if answers == {False} and (any(m.entry.struck for m in listed) or only_these_have_amounts):
             for mention in bare:
                 self._ask(mention, "likely")
         elif not is_skeleton and not (answers == {True} and len(copies) > 1):
@@ -160,7 +179,7 @@ class RulingReader:
         verdict, earlier = mention.verdict, self._ruled.get(mention.rule) if mention.rule is not None else None
         in_zone = mention.entry.zone in RULE_ZONES
         if verdict.answer == "no":
-            if mention.rule is not None and not earlier and mention.kind != "points":
+            if mention.rule is not None and not earlier and mention.kind != "points" and mention.opens:
                 self._ruled[mention.rule] = mention
             return
         is_asserted = mention.opens or verdict.answer == "yes"
@@ -214,7 +233,9 @@ class RulingReader:
         if trust == "firm" and len(counts) == 1 and not rivals:
             self._book.values[slot] = Decimal(counts[0])
             return
-        readings: list[Reading] = [{slot: Decimal(count)} for count in (*counts, *([0] if or_not else []))]
+        is_asserted = mention.opens or mention.verdict.answer == "yes"
+        ordered = counts if not or_not else [*counts, 0] if is_asserted else [0, *counts]
+        readings: list[Reading] = [{slot: Decimal(count)} for count in ordered]
         times = " or ".join(f"×{count}" for count in (*counts, *rivals))
         doubt = f"This line may apply “{shortened(plain(self._rules[mention.rule].text), 40)}” {times}, or not at all"
         others = [{slot: Decimal(count)} for count in rivals]
@@ -242,7 +263,7 @@ class RulingReader:
         if verdict.said_times and not mention.restates_amount:
             is_plain = rule.repeats or verdict.said_times == 1 or mention.entry.text.rstrip(f".){BOLD}").endswith(("twice", "times"))
             return ([verdict.said_times] if is_plain else [1, verdict.said_times]), []
-        if not rule.repeats or mention.is_copy or mention.restates_amount:
+        if not rule.repeats or mention.is_copy or mention.restates_amount or mention.is_effect:
             return [1], []
         said = sorted({count for count in verdict.counts if count > 1})
         return ([1, *said] if said and verdict.symbol != "ticked" else [1]), [count for count in (2, 3, 4) if count not in said or verdict.symbol == "ticked"]

@@ -96,7 +96,8 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     if block.kind == "heading":
         return named
     if named in RULE_ZONES:
-        is_listed = block.kind in ("item", "row") and (zone in RULE_ZONES or named != "deductions") and not entry.below
+        says_more = bool(re.search(r"[a-z]{2}", re.sub(r"\(.*\)|\bnone\b", "", rest))) or name.startswith("the ")
+        is_listed = block.kind in ("item", "row") and (says_more or ((zone in RULE_ZONES or named != "deductions") and not entry.below))
         stands_alone = rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|") or named == "deductions"
         return named if stands_alone and not is_listed else None
     return named if block.kind == "text" and (not rest.strip(":") or (named == "notes" and rest[0] == ":")) else None
@@ -104,7 +105,7 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
 
 def _zone_named(name: str) -> Zone | None:
     zone = next((zone for zone, pattern in _ZONES if pattern.match(name)), None)
-    if zone or re.search(r"\b(?:no|not|before|after|without|none|zero)\b", name):
+    if zone or re.search(r"\b(?:no|not|before|after|without|none|zero(?! if))\b", name):
         return zone
     topic = topic_of(name)
     return topic if topic in ("deductions", "caps", "fails") else "marks" if topic == "scoring" else None
