@@ -1,14 +1,16 @@
 """`{{ rubricary.… }}` in hand-written pages."""
 
+import logging
 import re
 
 from markupsafe import Markup
-from mkdocs.exceptions import PluginError
 from mkdocs.structure.pages import Page
 
 from rubricary import urls
 from rubricary.site.view import View
 from rubricary.site.writer import SiteWriter
+
+log = logging.getLogger("mkdocs.plugins.rubricary")
 
 _TOKEN = re.compile(r"<p>RUBRICARYMACRO(\d+)X</p>|RUBRICARYMACRO(\d+)X")
 
@@ -18,6 +20,7 @@ class Macros:
 
     def __init__(self, writer: SiteWriter, page: Page) -> None:
         self._overview, self._view = writer.overview, View(writer.site, page.url)
+        self._source = page.file.src_uri
         self._fragments: list[str] = []
 
     @property
@@ -51,7 +54,8 @@ class Macros:
         grade = task.grade(round_name) if task else None
         if task is None or (round_name and grade is None):
             wanted = f"{task_id}/{round_name}".rstrip("/")
-            raise PluginError(f"rubricary.link: the corpus has no {wanted}. Correct the name, or remove the link.")
+            log.warning("%s: the corpus has no %s. Correct the name, or remove the link.", self._source, wanted)
+            return self._token(Markup.escape(wanted))
         return self._part("link", task=task, grade=grade)
 
     def url(self, address: str) -> str:

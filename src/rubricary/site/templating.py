@@ -9,7 +9,7 @@ import jinja2
 from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
-from rubricary import urls
+from rubricary import __version__, urls
 from rubricary.model.value import format_points
 from rubricary.reading.inline import plain
 from rubricary.site import charts
@@ -23,7 +23,9 @@ class _Unindented(Extension):
     """Templates are indented for their readers; thousands of pages need not be."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"(?m)^ +", "", source)
+        source = re.sub(r"(?m)^ +", "", source)
+        # A tag alone on its line leaves no blank line. After any other, the line's end still parts two words.
+        return re.sub(r"(?m)^(\{%(?:(?!%\}).)* )%\}$", r"\1-%}", source)
 
 
 def template(name: str) -> jinja2.Template:
@@ -34,7 +36,7 @@ def template(name: str) -> jinja2.Template:
 def compiled_templates() -> jinja2.BytecodeCache | None:
     """Jinja's own per-user cache, which spares each process from compiling. A build can do without it."""
     try:
-        return jinja2.FileSystemBytecodeCache(pattern=f"rubricary-{jinja2.__version__}-%s.cache")
+        return jinja2.FileSystemBytecodeCache(pattern=f"rubricary-{__version__}-{jinja2.__version__}-%s.cache")
     except (OSError, RuntimeError):
         return None
 
@@ -44,7 +46,6 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
-        trim_blocks=True,
         undefined=jinja2.StrictUndefined,
         extensions=[_Unindented],
         auto_reload=False,
