@@ -4,11 +4,11 @@ import json
 
 import pytest
 from git_support import GIT_ENV, clone, commit, git, new_repository, with_remote
-from rubricary.results import read_corpus
 from support import run, task_files, worksheet, write_files
 
 from rubricary import export, urls
 from rubricary.model.diagnostics import RubricaryError
+from rubricary.results import read_corpus
 from rubricary.review.publishing import publish
 
 SHEET = "easy/e01-hosts/v1/grade.md"
@@ -74,12 +74,13 @@ def test_changes_hide_what_is_withheld_now(repository):
 def test_only_force_replaces_a_version_and_an_old_one_does_not_become_latest(repository):
     release(repository, "1.0")
     release(repository, "1.1")
+    first = tree(repository, "1.0")
     commit(repository, REGRADE)
     with pytest.raises(RubricaryError, match="--force"):
         release(repository, "1.0")
-    assert tree(repository, "1.0") == tree(repository, "1.1")
+    assert tree(repository, "1.0") == first
     assert release(repository, "1.0", force=True).previous == ""
-    assert tree(repository, "1.0") != tree(repository, "1.1") == tree(repository, "latest")
+    assert first != tree(repository, "1.0") != tree(repository, "1.1") == tree(repository, "latest")
     assert release(repository, "1.1", force=True).previous == "1.0"
     assert tree(repository, "1.1") == tree(repository, "latest")
 

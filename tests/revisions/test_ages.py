@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 from git_support import clone, commit, git, new_repository
-from rubricary.results import read_corpus
 from support import RUBRIC, task_files, worksheet, write_files
 
+from rubricary.results import read_corpus
 from rubricary.revisions.git import Repository
 from rubricary.standings.comparison import compare
 

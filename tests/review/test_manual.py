@@ -1,0 +1,54 @@
+"""The commands and examples of the pages on publishing and data."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import msgspec
+import yaml
+from git_support import GIT_ENV, new_repository, with_remote
+from support import REPOSITORY, run, task_files, worksheet, write_files
+
+from rubricary.model import history, records
+
+PUBLISHING = (REPOSITORY / "docs/publishing.md").read_text("utf-8")
+DATA = (REPOSITORY / "docs/reference/data.md").read_text("utf-8")
+FILES = task_files(v1=worksheet(), v2=worksheet()) | task_files("x01-private", draft=worksheet())
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+
+
+def test_the_commands_and_settings_work(tmp_path):
+    settings = "".join(block for block in blocks(PUBLISHING + DATA, "yaml") if "script:" not in block)
+    repository = new_repository(tmp_path / "repo", FILES | {"corpus.yml": settings})
+    with_remote(repository)
+    printed = ""
+    for line in ["rubricary check --strict", *"".join(blocks(PUBLISHING, "sh")).splitlines()]:
+        done = run(*shlex.split(line)[1:], cwd=repository, env=GIT_ENV)
+        assert done.returncode == 0, (line, done.stdout, done.stderr)
+        printed += done.stdout
+    assert blocks(PUBLISHING, "text")[0] in printed
+
+
+def test_the_gitlab_jobs_are_valid_shell():
+    pipeline = yaml.safe_load(next(block for block in blocks(PUBLISHING, "yaml") if "script:" in block))
+    script = "\n".join(pipeline["review"]["script"] + pipeline["pages"]["script"])
+    assert subprocess.run(["bash", "-n"], input=script, text=True, check=False).returncode == 0
+
+
+def test_the_python_example_and_the_csv_header(tmp_path):
+    write_files(tmp_path / "corpus", FILES)
+    printed = subprocess.check_output([sys.executable, "-c", blocks(DATA, "python")[0]], cwd=tmp_path, text=True)
+    assert "Correctness" in printed
+    assert run("export", "--format", "csv", cwd=tmp_path).stdout.startswith(blocks(DATA, "text")[0])
+
+
+def test_every_field_is_described():
+    classes = [value for name, value in vars(records).items() if name.endswith(("Record", "Export", "Diagnostic"))]
+    fields = {
+        field.name for kind in (*classes, history.Change, history.RankChange) for field in msgspec.structs.fields(kind)
+    }
+    assert {name for name in fields if f"`{name}`" not in DATA} == set()
