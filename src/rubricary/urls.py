@@ -1,5 +1,6 @@
 """Every address on the site. Each is percent-encoded, and relative to the site's root or to one published version."""
 
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 HOME = ""
@@ -79,6 +80,7 @@ def to_root(url: str) -> str:
     return "../" * url.partition("#")[0].count("/")
 
 
+@lru_cache(maxsize=4096)
 def _segment(name: str) -> str:
     return quote(name, safe="", errors="surrogateescape")
 
