@@ -11,7 +11,7 @@ BOLD = "¦"
 _MARKUP = re.compile(r"[`*_\[<&\\~]")
 _CODE = re.compile(r"(`[^`]{1,2000}`)")
 _LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?![\d.,/ ]*(?:pts?|points?)?\))[^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)")
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|br)\b[^<>]{0,200}>", re.I)
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|aside|br)\b[^<>]{0,200}>", re.I)
 _STRONG = re.compile(r"\*\*+|(?<![\w_])__(?=[^\W_])|(?<=[^\s_])__(?![\w_/])")
 _EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_/])([^*_]{1,500})(?<=\S)\1(?![\w*])")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -51,6 +51,7 @@ def _unmarked(text: str, bold: str) -> str:
 def simplify(markdown: str, bold: str = "") -> str:
     """Plain, in lower case, with one kind of dash, quote and arrow: the form that notations are matched against."""
     text = plain(markdown, bold)
+    text = re.sub(r"(?<![\d½] )(?<![\w)])− (?=\d)", "−", text) if "− " in text else text
     text = re.sub("(\\d)\ufe0f?\u20e3", r"\1.", text) if "\u20e3" in text else text
     return (text if text.isascii() else _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)).lower().strip()
 

@@ -11,9 +11,12 @@ NUMBER = (
     r"(?![0-9½¼¾%]|[.,:][0-9])"
 )
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
-COUNT_WORDS = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
-COUNT_WORDS |= {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20}
-NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:{'|'.join(COUNT_WORDS)}|half a)\b)"
+_WORDS = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+)
+COUNT_WORDS = {word: value for value, word in enumerate(_WORDS.split())}
+NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:{'|'.join(COUNT_WORDS)}|half a)\b(?!-))"
 
 
 def to_decimal(text: str) -> Decimal:

@@ -17,7 +17,7 @@ UNCATEGORISED = "Criteria"
 
 _NUMBERING = re.compile(
     r"^[^\w(\[\"']*(?:(?:part|section|domain|category|area|block) (?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six)"
-    r" ?[-–—:.)] ?|(?:[a-z]|\d{1,2})(?:[.)]| [-–—·]) )?",
+    r" ?[-–—:.)] ?|(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.)]| [-–—·]) )?",
     re.IGNORECASE,
 )
 _NO_CRITERION = re.compile(r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]")
@@ -43,6 +43,10 @@ class CriteriaReader:
 
     def read(self, lines: list[Line], each: Points | None) -> None:
         lines = _without_summary(self._scored(lines, each))
+        # One heading around all the categories is only the section's own.
+        while len(wrappers := [line for line in lines if line.is_pointed]) == 1 and _wraps_categories(wrappers[0]):
+            self.declared = wrappers[0].points.value if wrappers[0].points else self.declared
+            lines = wrappers[0].children
         pointed = _regrouped([line for line in lines if line.is_pointed or line.block.kind != "item"], self.declared)
         has_categories = any(line.block.kind == "heading" and _parts(line) for line in pointed)
         loose: list[Line] = []
@@ -151,6 +155,10 @@ def _parts(line: Line) -> list[Line]:
     if line.block.kind == "item" and not line.style.startswith("group"):
         return line.children if adds_up and (certain or len(line.name.split()) <= 4) else []
     return line.children if adds_up or certain or len(pointed) > 1 else []
+
+
+def _wraps_categories(line: Line) -> bool:
+    return line.block.kind == "heading" and sum(bool(_parts(child)) for child in line.children if child.block.kind == "heading") > 1
 
 
 def _leaves(lines: list[Line]) -> list[Line]:

@@ -28,7 +28,7 @@ _AFTER = r"(?: (?:max(?:imum)?|total|possible|available|in all))?(?P<each> (?:ea
 _BARE = rf"{_AMOUNT}{UNIT}?{_AFTER}{_STAR}"
 _WITH_UNIT = rf"{_AMOUNT}{_STAR}{UNIT}\.?{_AFTER}{_STAR}"
 _BRACKETED = rf"[(\[{{]{_BARE}[)\]}}]"
-_BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,]{_STAR}[ \t]?|->|\.\.\.|…|[ \t][ \t]|\t)"
+_BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,·]{_STAR}[ \t]?|->|\.\.\.|…|[ \t][ \t]|\t)"
 
 # In order of trust: (pattern, whether the number is surely the points).
 _NOTATIONS = tuple(
@@ -53,14 +53,14 @@ _NOTATIONS = tuple(
 _DIGIT = re.compile(r"[\d½¼¾]|mark|point")
 _TOTAL = re.compile(
     r"\W*(?:(?:the |this )?(?:task |rubric )?(?:is )?(?:scored |marked |graded )?(?:there are|out of|worth)|"
-    r"(?:grand |sub-?)?total|max(?:imum)?\.?|full marks|points|marks|possible|available)"
+    r"(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available)"
     r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*[\s:=|*/(–—.-]*"
     rf"(?:({NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*(?:\W*$|[.,;(]| [(·|-])|\W*$)"
 )
 _BOX = re.compile(r"^(?:\[[ xX_]?\]|[☐□])\s*")
 _LABEL = re.compile(r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-k]|\d{1,2}\.\d{1,2}|#\d{1,2})")
 _LABEL_END = re.compile(rf"(\*{{0,2}})(?:[.):\]]| {_DASH})?(\*{{0,2}})\s+")
-_EDGES = " \t\n:–—−-|=→,…"
+_EDGES = " \t\n:–—−-|=→,…·•"
 
 
 def stated_maximum(line: str) -> Decimal | Literal[False] | None:
@@ -90,7 +90,7 @@ def points_in(line: str) -> tuple[Points, ...]:
         if (found := pattern.search(line)) and found.start("n") not in readings and not _is_negative(found):
             each = bool(found.groupdict().get("each"))
             readings[found.start("n")] = Points(to_decimal(found["n"]), _without(found), certain, each)
-    return tuple(readings.values())
+    return tuple(sorted(readings.values(), key=lambda points: (not points.certain, points.each)))
 
 
 def _is_negative(found: re.Match[str]) -> bool:

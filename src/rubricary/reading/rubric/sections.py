@@ -17,16 +17,17 @@ _AUTO = r"(?:auto(?:matic(?:ally)?)?|instant|hard|critical|immediate|outright)"
 _TOPICS: tuple[tuple[Topic, re.Pattern[str]], ...] = tuple(
     (topic, re.compile(rf"(?:{pattern})\b"))
     for topic, pattern in (
-        ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings)|minus|negative \w+"),
+        ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)|minus|negative \w+"),
         ("deductions", r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|take off|lose points"),
         ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
         ("fails", rf"{_AUTO}[ -]?(?:fail\w*|zeros?|0)|fail(?:ure)? (?:conditions?|if)|disqualif\w+|deal.?breakers?"),
+        ("fails", r"k\.? ?o\b|knock.?out|.{0,40}\((?:result|score|total|mark)s? (?:= |of |is )?(?:0|zero)"),
         ("fails", r"(?:fails?|zero if|kill(?:ers?| (?:switch(?:es)?|conditions?|criteria))?|vetoe?s?|blockers?|gates?|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$"),
         ("prose", r"(?:grade|grading|score|scoring|rating|performance) (?:bands?|scale|levels?|notes?|guidance)"),
-        ("prose", r"bands?|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?"),
-        ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+)"),
-        ("truth", r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right)"),
-        ("scoring", r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing)|points|scores?"),
+        ("prose", r"bands?|letter (?:grades?|equiv\w+)|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?"),
+        ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+|solution)"),
+        ("truth", r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right|true)"),
+        ("scoring", r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing| scheme)|points|scores?"),
         ("scoring", r"evaluation$|assessment$|how (?:to|we|it is) (?:score|grade|mark)\w*|grading (?:sheet|grid|table)"),
         ("rounds", r"grading|rounds|grades|worksheets"),
         ("prose", r"prompt|guidance|(?:grader'?s? )?notes?|background|examples?|change ?log|history|references|scenario|question"),

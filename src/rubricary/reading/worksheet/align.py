@@ -18,7 +18,7 @@ _CLEAR, _FAINT = 0.5, 0.2
 _CONTRACT_LEAD = re.compile(r"\([\d.?]+/[\d.]+\) ")
 _NOT_A_CRITERION = re.compile(
     r"\W*(?:(?:task|round|model|grader|graded|date|reviewer|tool calls|score|awarded|marks?|points|evidence|notes?)"
-    r"(?: by| on)?\W?(?::| \|)|-[\d.½]|minus )"
+    r"(?: by| on)?\W?(?::| \|)|-[\d.½]|minus |.{0,60}\bno -\d)"
 )
 
 
@@ -94,9 +94,10 @@ def _copied(entry: Entry, guide: Guide) -> list[int]:
 
 
 def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
-    if _NOT_A_CRITERION.match(entry.text + " |" * bool(entry.cells)) or re.match(r"\W*-[\d.½]", entry.cell("max", "points")):
+    is_detail = not entry.label and _NOT_A_CRITERION.match(entry.text + " |" * bool(entry.cells))
+    if (is_detail and not (entry.block.kind == "item" and entry.text.startswith(("date", "evidence")) and not entry.parent)) or re.match(r"\W*-[\d.½]", entry.cell("max", "points")):
         return None
-    is_verdict_row = entry.block.kind in ("row", "item") and re.match(r"\W*(?:verdict|result|outcome)", entry.text)
+    is_verdict_row = re.match(r"\W*(?:verdict|result|outcome)", entry.text) and (entry.block.kind in ("row", "item") or "+" in entry.text)
     if not entry.label[1:] and is_sum_line(entry) and not (is_verdict_row and guide.criteria.resemblance(entry.text[:7])):
         return None
     if entry.label in guide.rule_labels or (entry.index == 0 and re.search(r"\b(?:v|r|round )\d", entry.text)):
@@ -117,7 +118,7 @@ def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
         if entry.block.kind == "heading" or not is_marked:
             return None
         if len(members) == 1:
-            shares = {members[0]: _FAINT}
+            shares = {members[0]: 0.35}
         elif not shares or guide.rubric.categories[int(entry.heads)].max in out_of:
             return None
     if not is_marked and max(shares.values(), default=0) < _CLEAR and not entry.label and entry.block.kind != "row":

@@ -18,7 +18,7 @@ _HEDGE = re.compile(
     r"\b(?:would\w*|could|might|had|was|were|if|than|instead of|rather|from|vs|considered|tempted|first|originally|not)\b"
 )
 _SENTENCE_START = re.compile(r"[.;(\n][^.;(\n]*$")
-_HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|½|\b0?\.5\b")
+_HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|(?<!\d)(?:½|0?\.5\b)")
 
 
 @dataclass(slots=True)
@@ -30,6 +30,7 @@ class Claim:
     trust: Trust = "firm"
     out_of: Decimal | None = None
     end: int = 0
+    concludes: bool = False
 
 
 @dataclass(slots=True)
@@ -46,7 +47,7 @@ class Marking:
     @property
     def is_decided(self) -> bool:
         """`(1/2) text` and `+1 text` leave nothing for the rest of the line to say."""
-        is_award = [t.kind in ("fraction", "pending") or (t.text[0] == "+" and not self.copies_number) for t in self.lead if t.values]
+        is_award = [t.kind in ("fraction", "pending") or ("+" in t.text and not self.copies_number) for t in self.lead if t.values]
         return any(is_award)
 
 
@@ -87,9 +88,10 @@ def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds)
         claim = _from_tokens(said, points, len(marking.lead))
     if numeric:
         return _with_numbers(claim, said, numeric, marking, points, end)
-    if claim.style in ("tick", "cross", "empty") and _HINTS_AT_PART.search(marking.rest) and not _HINTS_AT_PART.search(own_text):
+    if claim.style in ("tick", "cross", "empty") and _HINTS_AT_PART.search(marking.rest, end) and not _HINTS_AT_PART.search(own_text):
         claim.trust = "guess"
     claim.end = end
+    claim.concludes = bool(verdicts) and verdicts[0].last and verdicts[0].apart
     return claim
 
 
@@ -101,6 +103,7 @@ def _with_numbers(
     lead = [token._replace(kind="bracket") if token.kind == "number" else token for token in said]
     claim = _from_tokens([*lead, *chosen.tokens], points, len(marking.lead))
     claim.end = chosen.end if is_next and rank > 1 else end
+    claim.concludes = chosen.last and rank == 3
     rivals = [_from_tokens(c.tokens, points, 0).options for c, other in numeric if c is not chosen and other == 3 and (c.last or c.has("label"))]
     options = tuple(dict.fromkeys((*claim.options, *(option for rival in rivals for option in rival))))
     has_verdict = plain.style in ("verdict", "tick", "cross", "overwritten", "number") or (plain.style == "empty" and rank == 1)
@@ -113,7 +116,7 @@ def _with_numbers(
     elif has_verdict and rank == 1 and plain.style != "empty":
         plain.options, plain.trust = (*plain.options, *claim.options), "likely" if plain.trust == "firm" else plain.trust
         return plain
-    elif has_verdict and (rank == 1 or (rank == 2 and not is_next and not (marking.reworded and chosen is numeric[0][0]))):
+    elif has_verdict and (rank == 1 or (not chosen.closed and plain.options[:1] != claim.options[:1] and not marking.in_cell) or (rank == 2 and not is_next and not (marking.reworded and chosen is numeric[0][0]))):
         claim.options, claim.trust = (*claim.options, *plain.options), "guess"
     elif rank == 1 and claim.style == "number" and not (chosen.closed and marking.reworded and len(numeric) == 1):
         claim.style, claim.trust = ("number", "likely") if chosen.closed or plain.style == "undefined" else ("loose", "guess")
@@ -123,9 +126,12 @@ def _with_numbers(
 def _from_tokens(said: list[Token], points: Decimal, leading: int) -> Claim:
     arrows = [index for index, token in enumerate(said) if token.kind in ("arrow", "label")]
     scored = said[arrows[-1] :] if arrows and any(t.kind in NUMERIC for t in said[arrows[-1] :]) else said
-    out_of = next((t.values[-1] for t in said if t.kind in ("fraction", "maximum", "pending") and t.values), None)
+    maxima = [t for t in said if t.kind in ("fraction", "pending") and t.values] or [t for t in said if t.kind == "maximum"]
+    out_of = maxima[0].values[-1] if maxima else None
+    said = [t._replace(kind="number") if t.kind == "bracket" and "+" in t.text else t for t in said]
+    scored = said[len(said) - len(scored) :]
     # A bare number before the text is the copied points, as `(2)` is; `+2` is an award.
-    copied = [t for i, t in enumerate(said) if t.kind == "bracket" or (t.kind == "number" and i < leading and t.text[0] != "+")]
+    copied = [t for i, t in enumerate(said) if t.kind == "bracket" or (t.kind == "number" and i < leading and "+" not in t.text)]
     numbers = [t for t in scored if t.kind in NUMERIC and t not in copied]
     verdict = _verdict([token for token in said if token.kind in VERDICTS], points)
     if numbers:

@@ -10,9 +10,9 @@ from rubricary.reading.worksheet.notations import Token, token_at, tokens
 NUMERIC = ("fraction", "number", "loss")
 VERDICTS = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
 
-_GLUE = re.compile(rf"[ \t{BOLD}:,|()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
+_GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
 _GOES_ON = re.compile(r" (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]")
-_SET_APART = re.compile(rf"(?:^|[-:|(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
+_SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
 _QUOTED = re.compile(r'"[^"]{1,400}"')
 _OPENS_LIKE_A_MARK = re.compile(r"[^a-z]|(?:yes|no|y|n|x|pass|fail|met|not|part|half|ok|full|miss|tbd|n/a)")
 
@@ -67,6 +67,7 @@ def leading(text: str) -> tuple[list[Token], int]:
         is_text = (token.kind == "number" and has_number) or is_word
         if token.kind in ("label", "arrow") and not found:
             break
+        is_text = is_text or (token.kind == "fraction" and token.values[1] > 100 and bool(found))
         if (goes_on and is_text) or (token.kind == "loss" and goes_on):
             break
         found.append(token)

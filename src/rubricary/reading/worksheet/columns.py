@@ -17,13 +17,13 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = tuple(
         ("other", r"^[δ∆±]|^(?:delta|change|diff\w*|vs\b.*|trend|was|before|%|percent\w*)$"),
         ("id", r"^(?:#|no\.?|nr\.?|id|ref\.?|code)$"),
         ("note", r"evidence|note|comment|why|reason|remark|justif|rationale|detail|quote|observ|where|finding"),
-        ("count", r"^(?:count|times|occurrences?|instances?|hits|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
+        ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
         ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
         ("lost", r"\blost\b|deducted|docked|^off$"),
-        ("award", r"award|earn|\bgot\b|given|achieved|obtained|actual|final|agreed|effect|impact|taken|\bnet\b|^mine$"),
-        ("verdict", r"\?|appl|trigger|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
+        ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|effect|impact|taken|\bnet\b|^mine$"),
+        ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
         ("award", r"score|result|^mark$|grade|credit|rating|total"),
-        ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b"),
+        ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b|^(?:malus|penalty|deduction)$"),
         ("category", r"^(?:cat\b|category|section|area|dimension|group)"),
     )
 )
@@ -51,6 +51,8 @@ def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[R
         roles[index] = "award" if index in preferred else "other"
     if "points" in roles and "max" in roles and "award" not in roles:
         roles[roles.index("points")] = "award"
+    if "award" in roles and "max" in roles:
+        roles = ["note" if role == "points" else role for role in roles]
     return roles
 
 

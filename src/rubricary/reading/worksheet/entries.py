@@ -8,6 +8,7 @@ from typing import Literal
 from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.columns import Role, column_roles
+from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.rounds import Rounds
 
 Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
@@ -17,7 +18,8 @@ _LABEL = re.compile(
     rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
     rf"|(\d{{1,2}}(?:\.\d{{1,2}}|[a-z])?|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
 )
-_VERDICT_FIRST = re.compile(r"(?:\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|[^\w\s(\[¦-]{1,2})[ \t]+")
+_VERDICT_FIRST = re.compile(r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|[^\w\s(\[¦-]{1,2})[ \t]+")
+_NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
 _NUMBERED = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")
 
 
@@ -63,11 +65,18 @@ class Entry:
             yield from entry.descendants()
 
 
-def read_entries(blocks: list[Block], rounds: Rounds, labels: frozenset[str]) -> list[Entry]:
-    """Every entry in the order of the file. `labels` is the codes that the rubric gives its lines."""
-    entries = list(_entries(blocks, None, rounds, labels))
+def read_entries(blocks: list[Block], rounds: Rounds, guide: Guide) -> list[Entry]:
+    """Every entry in the order of the file."""
+    entries = list(_entries(blocks, None, rounds, guide))
     _take_bare_numbering(entries)
     return numbered(entries)
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """The words that open a line, and whatever follows them."""
+    text = text.replace(BOLD, "")
+    found = _NAME.match(text)
+    return (found[1].strip(" ,*·"), text[found.end() :].strip()) if found else ("", text)
 
 
 def numbered(entries: list[Entry]) -> list[Entry]:
@@ -104,10 +113,13 @@ def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozense
     return Entry(block, lines, markdown, text, label, struck)
 
 
-def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, labels: frozenset[str]) -> Iterator[Entry]:
+def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, guide: Guide) -> Iterator[Entry]:
+    labels = guide.labels
     roles: list[Role] = []
     for index, block in enumerate(blocks):
         run_on = block.run_on() if block.kind == "item" and block.children else []
+        if run_on and split_name(simplify(block.text))[0] in guide.category_names:
+            run_on = []
         if block.is_header:
             roles = column_roles(block, list(_rows_under(block, blocks, index + 1)), rounds)
             entry = Entry(block, [block], block.text, "", roles=roles)
@@ -121,7 +133,7 @@ def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, labels: 
             parent.below.append(entry)
         yield entry
         if block.children:
-            yield from _entries(block.children[len(run_on) :], entry, rounds, labels)
+            yield from _entries(block.children[len(run_on) :], entry, rounds, guide)
 
 
 def _rows_under(header: Block, blocks: list[Block], start: int) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from rubricary.reading.inline import BOLD, simplify
-from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 from rubricary.reading.worksheet.claims import Marking, read_claim
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.guide import Guide
@@ -22,9 +22,9 @@ _BEFORE = r"(?:before|pre|without|prior to)[ -](?:the |any )?(?:deduct|penalt|ca
 _NAMES: tuple[tuple[Kind | None, int, str], ...] = (
     ("earned", 0, rf"(?:(?:total|score) \(?)?(?:before|pre)[ -](?:the |any )?(?:deduct|penalt)\w*\)?"),
     (None, 0, rf"(?:(?:total|score) \(?)?{_BEFORE}(?: fail)?\)?|uncapped|running total|(?:max\w*|possible) (?:score|total)"),
-    ("earned", 0, r"sub[ -]?(?:total|tot)?|(?:criteria|raw|base|gross)(?: (?:sub)?total| score| sum| points)?|earned|sum"),
+    ("earned", 0, r"sub[ -]?(?:total|tot)?|(?:criteria|raw|base|gross)(?: (?:sub)?total| score| sum| points)?|earned|(?:intermediate )?sum"),
     ("deducted", 0, r"(?:total )?(?:deductions?|penalt(?:y|ies))(?: (?:sub)?total| applied)?|(?:total )?deducted"),
-    ("total", 4, r"(?:final|net|recorded|adjusted|capped|grand)(?: (?:total|score|mark|grade|result))?"),
+    ("total", 4, r"(?:final|net|recorded|adjusted|capped|grand)(?: (?:total|score|mark|grade|result)| classification| tally| answer(?=: ?\d+ ?/))?|end result"),
     ("total", 3, r"(?:(?:total|score) \(?)?after (?:the )?(?:deduct|penalt|cap)\w*\)?"),
     ("total", 3, r"(?:overall |total )?(?:total|tot|score|overall|result|verdict|grade|marks?|points|outcome|tally)"),
     ("total", 3, r"this round|bottom line"),
@@ -34,10 +34,10 @@ _SIGNED = rf"(?:(?<![\w)])-)?{NUMBER}"
 _VALUE = re.compile(rf"(?<![/\w])(?<!\w-)(?P<n>{_SIGNED}){UNIT}?(?: ?(?:/|out of|of)(?: a possible)? ?(?P<of>{NUMBER}){UNIT}?)?(?![/\w]|-\w)")
 _LINK = re.compile(r"(?:[\s:=|→>*~-]|\b(?:is|of|so|comes to|awarded|score|earned)\b|[^\w\s.,;(]|\([^()]{0,30}\))*+")
 _OUTCOME = re.compile(
-    r"(?:=|→|->|=>|\b(?:floor(?:ed|s)?|capp?(?:ed|s)?|clamped|reduced|down|comes?|brings? it|takes? it) (?:to|at)|"
+    r"(?:=|→|->|=>|\b(?:floor(?:ed|s)?|capp?(?:ed|s)?|clamped|reduced|down|comes?|brings? it|takes? it) (?:to|at)|\bcapped|brought back to|"
     r"\b(?:so|giv(?:es|ing)|leav(?:es|ing)|mak(?:es|ing)|equals))[ :]*(?:an? )?$"
 )
-_ARITHMETIC = re.compile(rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->)")
+_ARITHMETIC = re.compile(rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->|makes|leaves|gives)|\W*{NUMBER}{UNIT}? ?(?:→|->) ?{NUMBER}{UNIT}?\W*$")
 _STANDS_ALONE = re.compile(rf"[^\w(]*(?:so |that's |call it )?{NUMBER} ?(?:/|out of) ?{NUMBER}(?!\w)|= ?{NUMBER}")
 _HEDGE = re.compile(
     r"\b(?:would\w*|could|might|had|if|otherwise|without|instead of|than|from|was|were|vs|versus|at most|max\w*|"
@@ -45,6 +45,7 @@ _HEDGE = re.compile(
 )
 _SENTENCE = re.compile(r"(?<=[^\d\s])\.\s|(?<=\d)\.\s(?=\D)|[;!]\s|\s[·•]\s")
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
+_IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_OR_WORD})")
 _ONLY_VALUE = re.compile(rf"\({NUMBER} ?/ ?{NUMBER}\)")
 
 
@@ -62,7 +63,8 @@ class Figure:
 
 def is_sum_line(entry: Entry) -> bool:
     """Whether an entry gives a total or a subtotal, as opposed to a mark."""
-    text = entry.text.replace(BOLD, "").lstrip("*_=> ")
+    text = entry.text.replace(BOLD, "")
+    text = text[opening.start() :] if (opening := re.search(r"[\w(]", text[:8])) and "-" not in text[: opening.start()] else text
     if name := _NAME.match(text):
         rest = _ASIDE.sub("", text[name.end() :])
         link = _LINK.match(rest)
@@ -79,7 +81,7 @@ def read_figures(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Fig
             continue
         if isinstance(entry.heads, int):
             figures += _category_figure(entry, entry.heads, guide, rounds)
-        elif re.search(r"[\d½]|zero", entry.block.text):
+        elif entry.label not in guide.rule_labels and re.search(r"[\d½]|zero| out of ", entry.block.text):
             found = list(_in_row(entry, guide, rounds) if entry.block.header else _in_line(entry, entries, guide, rounds))
             figures += [_placed(figure, entries, guide) for figure in found]
     return figures
@@ -135,6 +137,7 @@ def _in_row(entry: Entry, guide: Guide, rounds: Rounds) -> Iterator[Figure]:
 
 def _in_line(entry: Entry, entries: list[Entry], guide: Guide, rounds: Rounds) -> Iterator[Figure]:
     text = entry.text.replace(BOLD, "").replace("\n", " ")
+    text = _IN_WORDS.sub(lambda words: f"{to_decimal(words[1])}/{to_decimal(words[2])}", text) if " out of " in text else text
     if entry.block.kind == "field":
         text = text.replace("_", " ")
     text = re.sub(r"^(\W*score\W*)max \d+\s+got\b", r"\1", text)
@@ -218,7 +221,7 @@ def _unnamed(
     whole = [v for v in values if _out_of(v) == guide.rubric.max and not any(f.value == _number(v["n"]) for f in named)]
     whole = [v for v in whole if not re.match(r" (?:[a-z]+ )?(?:before|on the crit|raw|if|would|without|last|in [vr]\d)", sentence[v.end() :])]
     if whole:
-        opens = not re.search(r"[a-z]", sentence[: whole[0].start()])
+        opens = bool(re.fullmatch(r"[^a-z]*(?:[a-z ]{1,20}: ?)?", sentence[: whole[0].start()])) and is_first
         is_title = entry.index == 0 or entry.block.kind == "heading"
         stands_out = opens or is_title or f"{BOLD}{whole[-1]['n']}" in entry.text
         yield Figure("total", _number(whole[-1]["n"]), entry, 2 if stands_out else 1, guide.rubric.max)

@@ -9,13 +9,15 @@ from rubricary.model.settings import Policy
 from rubricary.reading.inline import simplify, stems
 from rubricary.reading.worksheet.similarity import Wordings
 
+_COMMON_TO_RULES = "score total mark point pts cap capped max maximum minus deduct automatic auto fail set wide result"
+
 
 class Guide:
     def __init__(self, task: str, rubric: Rubric, policy: Policy) -> None:
         self.task, self.rubric, self.policy = task, rubric, policy
         criteria, rules = rubric.criteria, rubric.deductions
         self.criteria = Wordings([c.text for c in criteria], [c.source for c in criteria], [c.guidance for c in criteria])
-        self.rules = Wordings([r.text for r in rules], [r.source for r in rules], [r.guidance for r in rules])
+        self.rules = Wordings([r.text for r in rules], [r.source for r in rules], [r.guidance for r in rules], _COMMON_TO_RULES)
         self.labels = frozenset(label for line in (*criteria, *rules) if (label := line.label))
         own = {criterion.label for criterion in criteria}
         self.labels_are_unique = len(own) == len(criteria)

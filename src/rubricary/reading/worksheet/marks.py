@@ -32,12 +32,13 @@ class MarkReader:
     def __init__(self, entries: list[Entry], guide: Guide, rounds: Rounds, source: Sequence[str], book: Notebook) -> None:
         self._entries, self._guide, self._rounds, self._source, self._book = entries, guide, rounds, source, book
         self._claims: dict[int, Claim] = {}
+        self._writes_paragraphs = False
         self.is_contract = False
 
     def read(self, alignment: Alignment) -> None:
         criteria = self._guide.rubric.criteria
         starts = {entry for found in alignment.entries.values() for entry in found} | set(alignment.extra)
-        for index, found in alignment.entries.items():
+        for index, found in sorted(alignment.entries.items(), key=lambda pair: pair[1][0].index):
             self._claims[index] = self._agreed([self._read_entry(entry, index, starts) for entry in found])
             if index in alignment.by_order and self._claims[index].trust == "firm" and self._claims[index].out_of is None:
                 self._claims[index].trust = "likely"
@@ -78,8 +79,8 @@ class MarkReader:
                 claim.options, claim.trust = (ZERO,), "likely" if "empty" not in styles else "guess"
             elif claim.style == "loose" and styles.count("number") * 2 >= len(styles):
                 claim.trust = "likely"
-            elif claim.style == "empty" and (self.is_untouched or not {"cross", "tick"} & set(styles)):
-                claim.trust = "guess"
+            elif claim.style == "empty" and not {"cross", "tick"} & set(styles):
+                claim.trust = "likely" if has_total and styles.count("number") * 2 > len(styles) else "guess"
             elif only_overwritten and (claim.style == "overwritten" or claim.out_of is not None):
                 claim.options, claim.trust = claim.options or (criterion.points,), "likely" if zeroed else "guess"
             elif claim.style == "bare":
@@ -137,8 +138,9 @@ class MarkReader:
                 if is_sum_line(each) and (out_of_all or not is_its_mark):
                     break
                 is_new_paragraph = each.block.after_gap and each.block.kind not in ("quote", "code") and entry.block.kind != "heading"
-                if is_new_paragraph and is_last and not (is_its_mark and not following):
+                if is_new_paragraph and is_last and not ((is_its_mark or self._writes_paragraphs) and not following):
                     break
+                self._writes_paragraphs = self._writes_paragraphs or is_new_paragraph
             following.append(each)
         return following
 
@@ -154,6 +156,8 @@ class MarkReader:
         if not labelled and claim.style in ("bare", "empty", "undefined"):
             marked = [each for _, each in found if each.style not in ("bare", "loose") and (each.end or each.style == "number")]
             marked = [each for each in marked if each.out_of in (None, criterion.points) and each.options[:1] <= (criterion.points,)]
+            concluding = [each for _, each in found[-1:] if each.concludes and each.out_of in (None, criterion.points)]
+            numbered = numbered or concluding
             labelled = numbered or marked
             for each in labelled if not numbered else ():
                 each.trust = "guess" if claim.style == "empty" and each.style == "number" or len(marked) > 1 else "likely" if not each.end else each.trust

@@ -33,10 +33,10 @@ _DENIED = re.compile(
     r"(?:\W+\w+){0,4}\W*$"
 )
 _HYPOTHETICAL = re.compile(r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b")
-_SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!]{BOLD}?\s|;\s|\s[·•]\s")
-_CLAUSE = re.compile(r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the)\s")
+_SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BOLD}?\s|;\s|\s[·•]\s")
+_CLAUSE = re.compile(r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the|another|one)\s")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
-_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b| off\b|\blos[te]|less |appl[iy]|cost")
+_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o| off\b|\blos[te]|less |appl[iy]|cost")
 _BOILERPLATE = re.compile(rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b|-{NUMBER}|[x×] ?\d")
 
 
@@ -66,11 +66,13 @@ class MentionFinder:
         self._guide, self._rounds = guide, rounds
         self._rules = guide.rubric.deductions
         self._first_mark = 0
+        self.claimed: set[int | None] = set()
         self.says_none = False
         self.has_passed_over = False
 
-    def listed(self, entries: list[Entry]) -> Iterator[Mention]:
+    def listed(self, entries: list[Entry]) -> list[Mention]:
         """The lines that stand for one deduction each. They and their evidence are marked as read."""
+        found = []
         self._first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
         for entry in entries:
             if entry.read_as or entry.block.kind == "code" or entry.block.is_header or isinstance(entry.heads, int):
@@ -79,7 +81,10 @@ class MentionFinder:
                 entry.read_as = "deduction"
                 for below in entry.descendants():
                     below.read_as = "evidence"
-                yield mention
+                found.append(mention)
+        # A line that only its amount identifies can have none of the rules that other lines name.
+        self.claimed = {mention.rule for mention in found if not mention.by_amount}
+        return [(self._reworded(each.entry) or each) if each.by_amount or each.rule is None else each for each in found]
 
     def in_prose(self, entries: list[Entry], read_as: str) -> Iterator[Mention]:
         for entry in entries:
@@ -143,7 +148,9 @@ class MentionFinder:
         is_tagged = bool(re.match(r"\W*(?:deduction|penalty)\W?:", text))
         is_negative_row = bool(re.match(rf"{BOLD}?-[\d.½]", entry.cell("max") or entry.cell("points") or entry.cell("award")))
         in_list = entry.zone in RULE_ZONES and (is_item or bool(entry.parent and entry.parent.heads) or bool(re.match(r"\[.{0,11}\]|[^\w\s\"(-]", text.lstrip(BOLD))))
-        in_list = in_list or entry.label in self._guide.rule_labels or self._is_answered(entry, text)
+        in_list = in_list or entry.label in self._guide.rule_labels or self._is_answered(entry, text) or self._is_terse(entry, text)
+        if entry.label in self._guide.rule_labels and self._label_in(text[:6]) and not re.match(r"x\d\b(?!,)", text):
+            return None
         if is_sum_line(entry) and not is_tagged and not AMOUNT.match(body) or (_NOTHING.match(text) and not entry.cells and not re.match(r"\W*no\W? ?[:-]", text)):
             return None
         is_single = len([clause for sentence in _SENTENCE.split(body) for clause in _CLAUSE.split(sentence) if AMOUNT.match(clause.removeprefix("and "))]) < 2
@@ -159,12 +166,12 @@ class MentionFinder:
         verdict.amounts = verdict.amounts or amounts[:1]
         # An amount after `→`, or in a box, is what was taken; so is any amount that is not said to be for `each`.
         is_effect = bool(amounts) and not REPEATS.search(f"{text} {cells}")
-        if verdict.answer is None and re.search(rf"(?:→|->) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]", text):
+        if verdict.answer is None and re.search(rf"(?:→|->|^=) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]", text):
             verdict.answer = "yes"
         is_denied = re.match(r"\W*(?:\[x\]\W*)?(?:no|not|never|did not|didn't)\b", text) and rule is not None
         if is_denied and verdict.answer is None and not re.search(r"-[\d.]", text) and not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0]):
             verdict.answer = "no"
-        return Mention(entry, kind, rule, verdict, True, opens or bool(amounts), by_amount=by_amount, is_effect=is_effect)
+        return Mention(entry, kind, rule, verdict, True, opens or bool(amounts) or bool(_CAP_WORD.search(f"{text} {cells}") or _FAIL.search(f"{text} {cells}")), by_amount=by_amount, is_effect=is_effect)
 
     def _is_answered(self, entry: Entry, text: str) -> bool:
         """`Invented values: no` on a plain line of its own."""
@@ -174,7 +181,16 @@ class MentionFinder:
             return False
         verdict = read_verdict(text[len(name) :][:60])
         is_below_marks = entry.index > self._first_mark and entry.zone == "marks"
-        return entry.zone in RULE_ZONES or (is_below_marks and bool(entry.cells or verdict.answer or verdict.amounts))
+        return entry.zone in RULE_ZONES or (is_below_marks and bool(entry.cells or verdict.answer or verdict.amounts or verdict.said_times))
+
+    def _is_terse(self, entry: Entry, text: str) -> bool:
+        """`invented fee ×2 −2` below the marks, with no heading above it."""
+        amount = re.search(r"(?<![\w)/%-])(?<!\d )-\.?[\d½]|[x×]\d -\d|[.,:] (?:less|minus) \d", text)
+        if amount is None or entry.index < self._first_mark or entry.zone in ("notes", "totals") or entry.block.kind == "quote":
+            return False
+        before = re.sub(r'"[^"]*"|\([^()]*\)', "", text[: amount.start()])
+        is_remark = _HYPOTHETICAL.search(before) or self._rounds.names_another(text) or re.search(r"\b(?:no|the) $|\bso\b|=", before)
+        return len(before.split()) <= 8 and bool(re.search('[a-z"]', text[: amount.start()])) and not is_remark
 
     def _label_in(self, text: str) -> re.Match[str] | None:
         labels = self._guide.rule_labels
@@ -193,6 +209,8 @@ class MentionFinder:
         kind = self._kind(clause, entry)
         amounts = amounts_in(clause)
         before = clause[: sign.start()] if sign else ""
+        if re.match(r"(?:, )?less ", sign[0] if sign else "") and re.search(r"\d,? $", before):
+            return None
         if kind == "points" and not in_zone and not self._label_in(clause) and (is_sum_line(entry) or re.search(r"\d ?[=→]|\bless \d|\blos[te]|\bearned|\bcost", clause)):
             return None
         rule, by_amount = self._identify(entry, clause, kind, amounts)
@@ -201,6 +219,7 @@ class MentionFinder:
         kind = self._rules[rule].kind if rule is not None else kind
         verdict = read_verdict(self._without_wording(clause, rule))
         is_act = bool(sign and re.match(r"deduct|dock|subtract|t(?:ook|ake|aking) |minus|-|.* (?:off|deducted|docked)$", sign[0])) and not re.search(r"\bthe $", before)
+        is_act = is_act or (kind != "points" and bool(re.search(r"\b(?:(?:that|this|it|which)(?: is|'s)|therefore|hence|triggers) (?:an?|the)(?: \w+)? $", before)))
         opens = sign is not None and (is_act and not re.search(r"\b(?:no|not|never|nothing)\b|n't", before[-14:]) and not denies_all) or sign is not None and not re.search(r"[a-z]{2}", re.sub(r"\b(?:and|also|plus|an?|score|total|result|final|verdict|then|so)\b", "", before))
         is_elsewhere = self._rounds.names_another(before if opens or verdict.answer == "yes" else clause) and not self._rounds.names_this(before)
         if is_elsewhere or _HYPOTHETICAL.search(before) or (not opens and verdict.answer != "yes" and _HYPOTHETICAL.search(clause)):
@@ -262,10 +281,17 @@ class MentionFinder:
     def _without_wording(self, text: str, rule: int | None) -> str:
         if rule is not None and (span := end_of_copy(text, self._guide.rules.texts[rule])):
             text = f"{text[: span[0]]} {BOLD}{text[span[1] :]}"
+        text = re.sub(rf"^\W*(?:{FAIL}|cap\b)\.?", BOLD, text)
+        while label := self._label_in(text):
+            text = f"{text[: label.start()]}{BOLD}{text[label.end() :]}"
         return self._without_other_rounds(text)
 
     def _without_other_rounds(self, text: str) -> str:
-        return _ASIDE.sub(lambda aside: "" if self._rounds.names_another(aside[0]) else aside[0], text) if "(" in text else text
+        if not self._rounds.names_another(text):
+            return text
+        text = _ASIDE.sub(lambda aside: "" if self._rounds.names_another(aside[0]) else aside[0], text)
+        first, *later = re.split(r"(?<=\.) ", text)
+        return " ".join((first, *(each for each in later if not self._rounds.names_another(each) or self._rounds.names_this(each))))
 
     def _kind(self, text: str, entry: Entry) -> Kind:
         amount = AMOUNT.search(text)
@@ -288,7 +314,7 @@ class MentionFinder:
         options = self._of_kind(kind) if kind != "points" or amounts else list(range(len(self._rules)))
         if kind == "cap":
             given = {to_decimal(number) for number in re.findall(NUMBER, text)}
-            options = [i for i in options if self._rules[i].points in given] or ([] if re.search(CAP, text) and max(shares.values(), default=0) < 0.5 else options)
+            options = [i for i in options if self._rules[i].points in given] or ([] if re.search(r"\bcap\w*:? (?:(?:at|to|of) )?\d", text) and max(shares.values(), default=0) < 0.5 else options)
         if kind != "points":
             best = max(options, key=lambda i: (shares.get(i, 0), -len(self._guide.rules.texts[i])), default=None)
             return (best, False) if kind == "fail" or len(options) == 1 or shares.get(best or 0) else (None, False)
@@ -298,7 +324,7 @@ class MentionFinder:
         best = max(weights, key=lambda i: weights[i], default=None)
         if best is not None and weights[best] >= 0.36 and (best in fitting or not fitting or shares[best] >= 0.6):
             return best, False
-        only = exact or fitting
+        only = [i for i in exact if i not in self.claimed] or [i for i in fitting if i not in self.claimed] or exact
         return (only[0], len(stems(words)) > 0) if len(only) == 1 else (None, False)
 
     def _of_kind(self, kind: Kind) -> list[int]:

@@ -23,6 +23,7 @@ class Question:
     doubt: str
     fix: str
     rivals: list[Reading] = field(default_factory=list)
+    is_from_prose: bool = False
 
     @property
     def slots(self) -> set[Slot]:

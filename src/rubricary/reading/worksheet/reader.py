@@ -45,7 +45,7 @@ class WorksheetReading:
         source = text.split("\n")
         blocks = outline(text, path)
         self.book = book = Notebook(path)
-        self.entries = entries = read_entries(blocks, rounds, guide.labels)
+        self.entries = entries = read_entries(blocks, rounds, guide)
         if split:
             self.entries = entries = one_mark_each(entries, guide)
         assign_zones(entries, guide)

@@ -132,7 +132,7 @@ class Reconciler:
         if question.trust == "guess":
             is_moot = len(question.readings) > 1 and len({each.result for each in every}) == 1
             return "" if is_moot else "The total does not confirm it." if has_total else "No total confirms it."
-        is_suspect = denied and question.trust == "likely" and self._inference_could_explain(chosen)
+        is_suspect = denied and question.trust == "likely" and (question.is_from_prose or self._inference_could_explain(chosen))
         return "The grader's arithmetic disagrees." if is_suspect else ""
 
     def _inference_could_explain(self, chosen: Outcome) -> bool:

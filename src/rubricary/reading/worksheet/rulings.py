@@ -24,7 +24,7 @@ class RulingReader:
         self._entries, self._guide, self._source, self._book = entries, guide, source, book
         self._rules = guide.rubric.deductions
         self._finder = MentionFinder(guide, rounds)
-        self._listed = list(self._finder.listed(entries))
+        self._listed = self._finder.listed(entries)
         self._ruled: dict[int, Mention] = {}
 
     @property
@@ -153,6 +153,11 @@ class RulingReader:
         """Lines with no verdict: the copied skeleton, or a list of only those that apply."""
         own = [i for i, rule in enumerate(self._rules) if rule.kind == "points" and rule.line] or list(range(len(self._rules)))
         is_skeleton = all(index in self._ruled for index in own) and (len(own) > 1 or len(listed) == len(self._rules))
+        # Among lines that give an amount, a sentence that gives none is a remark.
+        remarks = [m for m in bare if not m.opens and not m.verdict.said_times and any(each.verdict.amounts for each in listed)]
+        for mention in remarks:
+            self._doubt(mention)
+        bare, is_skeleton = [m for m in bare if m not in remarks], is_skeleton and not remarks
         copies = [mention for mention in bare if mention.is_copy and BOLD not in mention.entry.text[:1]]
         others = [mention for mention in listed if mention not in bare]
         only_these_have_amounts = all(m.verdict.amounts and not m.rest for m in bare) and not any(m.verdict.amounts or m.rest for m in others)
@@ -230,6 +235,8 @@ class RulingReader:
         if mention.by_amount:
             message = "No deduction in the rubric has these words, so the line is read as the only one of this amount."
             self._book.report("unknown-deduction", mention.entry.line, message, self._fix(mention), harmless=True)
+        if mention.kind == "fail" and trust == "firm" and mention.verdict.symbol != "ticked":
+            trust = "likely"
         if trust == "firm" and len(counts) == 1 and not rivals:
             self._book.values[slot] = Decimal(counts[0])
             return
@@ -239,7 +246,9 @@ class RulingReader:
         times = " or ".join(f"×{count}" for count in (*counts, *rivals))
         doubt = f"This line may apply “{shortened(plain(self._rules[mention.rule].text), 40)}” {times}, or not at all"
         others = [{slot: Decimal(count)} for count in rivals]
-        self._book.questions.append(Question(mention.entry.line, "guess" if len(counts) > 1 else trust, readings, doubt, self._fix(mention), others))
+        question = Question(mention.entry.line, "guess" if len(counts) > 1 else trust, readings, doubt, self._fix(mention), others)
+        question.is_from_prose = not mention.listed and mention.entry.heads is None
+        self._book.questions.append(question)
 
     def _counts(self, mention: Mention, rule: Deduction) -> tuple[list[int], list[int]]:
         """How many times a line can mean, and how many more it cannot rule out."""
@@ -274,7 +283,7 @@ class RulingReader:
     def _doubt(self, mention: Mention) -> None:
         doubt = "This line may apply a deduction, or may be only a remark"
         fix = "Write a deduction that applies as `- [x]` and the rubric's line, and state the total."
-        self._book.questions.append(Question(mention.entry.line, "guess", [{("times", -1): NEVER}], doubt, fix))
+        self._book.questions.append(Question(mention.entry.line, "guess", [{("times", -1): NEVER}], doubt, fix, is_from_prose=True))
 
     def _unknown(self, mention: Mention, *, harmless: bool = False) -> None:
         what = {"points": "deduction", "cap": "cap", "fail": "automatic fail"}[mention.kind]

@@ -12,7 +12,8 @@ _UNKNOWN_WEIGHT = 0.5
 class Wordings:
     """The texts of a rubric's criteria, or of its deductions."""
 
-    def __init__(self, texts: Sequence[str], sources: Sequence[str], hints: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], sources: Sequence[str], hints: Sequence[str], ignored: str = "") -> None:
+        self._ignored = frozenset(stems(ignored))
         self.texts = [" ".join(simplify(text).split()).rstrip(".:") for text in texts]
         self.sources = [" ".join(simplify(text).split()).rstrip(".:") for text in sources]
         self._hints = hints
@@ -32,6 +33,8 @@ class Wordings:
         shares: dict[int, float] = {}
         total = 0.0
         for stem in dict.fromkeys(stems(label)[:40]):
+            if stem in self._ignored:
+                continue
             owners = self._owners_of(stem)
             total += len(owners) ** -0.5 if owners else _UNKNOWN_WEIGHT
             for index, weight in owners.items():

@@ -11,7 +11,7 @@ from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.zones import category_named
 
 _OUTSIDE = r"(?![^()]{0,200}\))"
-_BREAK = re.compile(rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}")
+_BREAK = re.compile(rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+(?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}")
 _CODE = r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)"
 _SEVERAL = re.compile(rf"\W*{_CODE}(?: ?(?P<range>[-–]|to) ?|(?:(?:, ?| and | & | ?\+ ?){_CODE})*?(?:, ?| and | & | ?\+ ?)){_CODE}[.:)]?\s+")
 _CATEGORY = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}:\W{0,2}\s")

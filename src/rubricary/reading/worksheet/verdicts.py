@@ -11,8 +11,8 @@ from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_OR_WORD, UNIT,
 Answer = Literal["yes", "no", "either", "pending"]
 Symbol = Literal["ticked", "unticked", "tick", "cross"]
 
-_ENDS = rf"(?= ?(?:$|[.,;:!)\]|\n{BOLD}(\"]|-| so\b| since\b| because\b| here\b))"
-_STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] ))"
+_ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
+_STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] ))"
 _APPLIED = r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken)"
 
 # What the words after a deduction can say, tried in order at each place.
@@ -21,23 +21,23 @@ ANSWERS: tuple[tuple[Answer, str], ...] = (
     ("no", r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|needed|counted|taking|"
            r"deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"),
     ("no", r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"),
-    ("no", rf"{_STARTS}(?:no|n|nope|none|neither(?: \w+)?|nil|nah|na|false|clear|clean|ok|fine|pass(?:ed)?|absent){_ENDS}"),
+    ("no", rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine|pass(?:ed)?|absent){_ENDS}"),
     ("no", rf" (?:no|nope|none)\.?$|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))|[x×] ?0\b(?![.,]\d)"),
     ("no", r"^[-\s]*-\s*$"),
     ("pending", rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"),
     ("yes", rf"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"),
-    ("yes", rf"{_STARTS}(?:y|hit|true|apply|fired|fires|taken|deducted|charged|met|present|confirmed|fail(?:ed)?){_ENDS}"),
+    ("yes", rf"{_STARTS}(?:y|hit|true|apply|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed|fail(?:ed)?){_ENDS}"),
 )  # fmt: skip
 SYMBOLS: tuple[tuple[Symbol, str], ...] = (
     ("ticked", r"\[ ?x ?\]|☒"),
     ("unticked", r"\[ {0,2}\]|\[-\]|[☐□⬜]"),
     ("tick", r"[✓✔✅☑√🟢]"),
-    ("cross", r"[✗✘❌✕✖❎🔴⛔🚫🚨🚩⚠💥🔻]"),
+    ("cross", r"[✗✘❌✕✖❎🔴⛔🚫]"),
 )
 
 AMOUNT = re.compile(
     rf"(?:(?<![\w)%/-])(?<!\d )-|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?|"
-    rf"t(?:ook|ake|aking) (?:off|away)|costs?(?: it)?) )(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
+    rf"t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) )(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"
 )
 _ANSWER = re.compile("|".join(f"({pattern})" for _, pattern in ANSWERS))
@@ -48,7 +48,7 @@ _TIMES = re.compile(
     rf"|\b(?:count|times|occurrences|instances)[:=] ?(\d{{1,4}})\b"
 )
 _SAID_TIMES = re.compile(
-    rf"\b(once|twice|thrice)\b|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?(?:times|occurrences?|instances?|counts|of (?:these|them))\b"
+    rf"\b(once|twice|thrice)\b|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?(?:times?|occurrences?|instances?|counts|of (?:these|them))\b"
     rf"|(?:^|\(|- )({_WORDS})(?=[:)])"
 )
 _ANY_COUNT = re.compile(rf"(?<![\w.$£€:/\[-])([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)")
@@ -80,7 +80,10 @@ def read_verdict(text: str) -> Verdict:
     text = _LIMIT.sub("", _QUOTED.sub('""', text))
     answers = list(_ANSWER.finditer(text))
     answer = ANSWERS[(answers[0].lastindex or 1) - 1][0] if answers else None
-    if answer == "yes":
+    if answer == "no" and answers[0].lastindex in (4, 5) and (count := _TIMES.search(text, 0, answers[0].start())):
+        # In `×2 (none, …)` the count is the verdict, and the rest is evidence.
+        answer = "yes" if int(next(filter(None, count.groups()))) else answer
+    elif answer == "yes":
         # `Yes, but not applied`
         same_sentence = [found for found in answers[1:] if not re.search(r"\.\s|\n", text[answers[0].end() : found.start()])]
         answer = "either" if any(found.lastindex in (1, 3) for found in same_sentence) else answer

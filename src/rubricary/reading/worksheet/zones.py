@@ -5,27 +5,19 @@ import re
 from rubricary.reading.inline import BOLD, stems
 from rubricary.reading.rubric.sections import topic_of
 from rubricary.reading.worksheet.clusters import clusters
-from rubricary.reading.worksheet.entries import Entry, Zone
+from rubricary.reading.worksheet.entries import Entry, Zone, split_name
 from rubricary.reading.worksheet.guide import Guide
 
 RULE_ZONES = ("deductions", "caps", "fails")
 
-_NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
 _ZONES: tuple[tuple[Zone, re.Pattern[str]], ...] = (
     ("totals", re.compile(r"(?:final |grand |category |the )?(?:totals?|tally|arithmetic|math|sums?|result|outcome)$")),
     ("totals", re.compile(r"(?:final|overall|net|total)(?: score| mark| grade| result)?$|score$|verdict$|bottom line")),
-    ("notes", re.compile(r"(?:\w+ )?(?:notes?|comments?|summary|remarks|observations|thoughts|feedback)\b|tl;dr|compar")),
+    ("notes", re.compile(r"(?:\w+ )?(?:notes?|comments?|summary|remarks|observations|thoughts|feedback)\b|tl;dr|compar\w+ (?:with|to)\b")),
     ("deductions", re.compile(r"(?:deds?|ded|deduct\w*|pens?|adjustments?|minuses|docks?)(?: applied| taken)?$")),
     ("fails", re.compile(r"af$")),
 )
 _SUBTOTAL_WORDS = re.compile(r"\b(?:sub-?total|total|score|section|category|points|marks)\b")
-
-
-def split_name(text: str) -> tuple[str, str]:
-    """The words that open a line, and whatever follows them."""
-    text = text.replace(BOLD, "")
-    found = _NAME.match(text)
-    return (found[1].strip(" ,*"), text[found.end() :].strip()) if found else ("", text)
 
 
 def assign_zones(entries: list[Entry], guide: Guide) -> None:
@@ -85,12 +77,16 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     flat = entry.text.replace(BOLD, "")
     exact = next((i for i, name in enumerate(guide.category_names) if flat.startswith(name) and not flat[len(name) :][:1].isalpha()), None)
     name, rest = split_name(flat)
+    if lettered := re.match(r"(?:part |section )?(?:[a-h]|[ivx]{1,4})(?: [-:])?:? +(?=[a-z])", flat):
+        unlettered = split_name(flat[lettered.end() :])
+        name, rest = unlettered if category_named(unlettered[0], guide) is not None else (name, rest)
     if exact is not None and len(guide.category_names[exact]) > len(name):
         name, rest = guide.category_names[exact], flat[len(guide.category_names[exact]) :].strip()
     if not name or len(name.split()) > 7:
         return None
     category = category_named(name, guide)
-    if category is not None and (block.kind == "heading" or _is_only_marks(rest)):
+    out_of_its_points = category is not None and rest[:1] == ":" and f"/{guide.rubric.categories[category].max})" in rest[:60]
+    if category is not None and (block.kind == "heading" or _is_only_marks(rest) or out_of_its_points):
         return None if zone in RULE_ZONES and block.kind in ("item", "row") and exact is None else category
     named = _zone_named(name)
     if block.kind == "heading":
