@@ -39,10 +39,10 @@ def test_the_usual_ways_to_write_a_log(text):
 
 @pytest.mark.parametrize("user, assistant", [("USER", "ASSISTANT"), ("User", "Assistant")])
 def test_words_in_a_result_or_an_answer_open_nothing(user, assistant):
-    result = "2606:4700::1\nANSWER SECTION:\nAnswer: 192.0.2.1\nA: 192.0.2.2\nModel: X200\nHuman: no\nUser: root\nError: none"
+    result = "2606:4700::1\nANSWER SECTION:\nAnswer: 192.0.2.1\nA: 192.0.2.2\nModel: X\nUser: root\nError: none"
     answer = (
         "Call your provider.\nResult: fine\nAnswer: yes\nAction: reboot\n[1] crontab(5)\n[2] User guide\n"
-        f"```\n{user}: quoted\nCALL not_real(1)\n```\nf(x) -> int"
+        f"```\n{user}: quoted\nCALL not_real(1)\n```\nf(x) -> int\nCALL refresh_stats();"
     )
     transcript, _ = read(f"{user}: q\nCALL dig_it(a)\nRESULT {result}\n{assistant}: {answer}")
     assert (calls_of(transcript), transcript.final_text) == ([("dig_it", "a", result)], answer)

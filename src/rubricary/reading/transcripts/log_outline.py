@@ -109,6 +109,9 @@ class _Judge:
             return True
         line = self._first_line(marker)
         call = parse_call(line)
+        if call and call.rest.startswith(";"):
+            # SQL has a `CALL` of its own.
+            return False
         plainly_a_call = call is not None and call.bracketed and "_" in call.name
         if marker.part == "tool" and self._waiting and not plainly_a_call:
             return False

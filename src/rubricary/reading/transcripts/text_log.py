@@ -34,7 +34,8 @@ def read(file: SavedFile, draft: Draft) -> bool:
         return False
     found = outline(text, markers(text, file.patterns))
     kinds = {marker.part for marker in found}
-    if "call" not in kinds and not {"user", "assistant"} <= kinds:
+    has_calls = "call" in kinds and (len(kinds) > 1 or bool(found[0].label))
+    if not has_calls and not {"user", "assistant"} <= kinds:
         return False
     header = text[: found[0].start]
     draft.say("note", header, 1)
