@@ -14,12 +14,21 @@ nav:
   - Problems: problems.md
   - About: about.md
   - Manual:
+      - get-started.md
+      - rubrics.md
+      - grading.md
+      - notations.md
+      - scoring.md
       - results.md
-      - live-ground-truth.md
+      - transcripts.md
       - recording.md
+      - live-ground-truth.md
       - publishing.md
       - mkdocs.md
       - Reference:
+          - reference/commands.md
+          - reference/settings.md
+          - reference/findings.md
           - reference/data.md
 
 plugins:
@@ -31,6 +40,7 @@ plugins:
 
 hooks:
   - hooks/house_rules.py
+  - hooks/reference.py
 
 markdown_extensions:
   - admonition

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from rubricary.cli.findings import PRINTERS, as_text, printable
+from rubricary.cli.findings import PRINTERS, as_text
 from rubricary.cli.shared import corpus_argument, format_option, load, say, strict_option
 from rubricary.model.corpus import Corpus, Grade, Task
-from rubricary.model.diagnostics import RubricaryError
+from rubricary.model.diagnostics import RubricaryError, printable
 from rubricary.model.value import format_points
 
 _STEPS = {"awards": "awards", "deductions": "less", "cap": "capped at", "floor": "floored at", "fail": "automatic fail"}

@@ -1,21 +1,14 @@
 """Findings as text, as JSON, and as GitHub annotations."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
-from rubricary.model.diagnostics import Diagnostic
+from rubricary.model.diagnostics import Diagnostic, printable
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """One line that can steer neither a terminal nor a CI runner."""
-    return re.sub(r"^(\s*):(?=:)", r"\1: ", _CONTROL.sub(" ", text)).replace("##[", "## [")
 
 
 def as_text(findings: Sequence[Diagnostic], root: Path) -> str:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from rubricary.cli.findings import printable
 from rubricary.cli.shared import corpus_argument, load, say
 from rubricary.files import create
-from rubricary.model.diagnostics import RubricaryError
+from rubricary.model.diagnostics import RubricaryError, printable
 from rubricary.writing.names import require_folder_name
 from rubricary.writing.worksheet import blank_worksheet
 

@@ -1,9 +1,12 @@
 """Findings, each with a file, a line and a fix."""
 
+import re
 from typing import Literal
 
 from rubricary.model.codes import CODES
 from rubricary.model.value import Value
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class Diagnostic(Value, frozen=True):
@@ -26,6 +29,11 @@ def finding(code: str, path: str, line: int, message: str, fix: str = "") -> Dia
     """A finding at its code's default severity, with the code's general fix unless a better one is known."""
     known = CODES[code]
     return Diagnostic(known.severity, code, path, line, message, fix or known.fix)
+
+
+def printable(text: str) -> str:
+    """One line that can steer neither a terminal nor a CI runner."""
+    return re.sub(r"^(\s*):(?=:)", r"\1: ", _CONTROL.sub(" ", text)).replace("##[", "## [")
 
 
 class RubricaryError(Exception):

@@ -97,7 +97,7 @@ def _table_lines(table: list[Block]) -> list[Line]:
     width = max(len(row.cells) for row in table)
     names = [simplify(name) for name in _padded(table[0].cells if table[0].is_header else (), width)]
     columns = list(zip(*(_padded(row.cells, width) for row in rows), strict=True))
-    label = 0 if width > 2 and columns and _holds_labels(names[0], columns[0]) else None
+    label = next((i for i, cells in enumerate(columns[: min(2, width - 2)]) if _holds_labels(names[i], cells)), None)
     numeric = [i for i, cells in enumerate(columns) if i != label and sum(map(_is_points, cells)) * 2 > len([c for c in cells if c])]
     points = next((i for i in numeric if _POINTS_COLUMN.search(names[i])), numeric[-1] if numeric else None)
     if points is None or (re.search("[a-z]", names[points]) and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]):
@@ -155,7 +155,7 @@ def _holds_labels(name: str, cells: tuple[str, ...]) -> bool:
         return False
     codes = [plain(cell).lower() for cell in cells if cell]
     is_code = [bool(_LABEL_CELL.fullmatch(code)) for code in codes]
-    return bool(re.fullmatch(r"#|no\.?|id|ref\.?|code|n", name)) or (all(is_code) and len(set(codes)) == len(codes) > 1)
+    return bool(re.fullmatch(r"#|no\.?|id|ref\.?|code|n", name)) or (all(is_code) and len(set(codes)) == len(codes) > 1 and (not codes[0].isdigit() or int(codes[1]) == int(codes[0]) + 1 if codes[1].isdigit() == codes[0].isdigit() else False))
 
 
 def _padded(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
