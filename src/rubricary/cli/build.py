@@ -8,6 +8,7 @@ import click
 from rubricary.cli.refresh import access_options
 from rubricary.cli.shared import corpus_argument, say, strict_option
 from rubricary.live.access import Access
+from rubricary.model.diagnostics import printable
 
 
 @click.command("build")
@@ -33,7 +34,7 @@ def command(root: Path, out: Path, strict: bool, refresh: bool, access: Access) 
 
         report = look_up(root, access)
         for line in (*report.failures, report.summary):
-            say(line)
+            say(printable(line))
     try:
         corpus = build_site(root, out, strict=strict)
     except FindingsError as error:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import jinja2
 from markupsafe import Markup
@@ -24,7 +24,7 @@ from rubricary.mkdocs import indexes, sections, shell, versions
 from rubricary.mkdocs.corpus_links import CorpusLinks, finish_nav_links
 from rubricary.mkdocs.macros import Macros
 from rubricary.model.corpus import Corpus
-from rubricary.model.diagnostics import Diagnostic, RubricaryError
+from rubricary.model.diagnostics import Diagnostic, RubricaryError, printable
 from rubricary.model.history import Release
 from rubricary.results import TaskCache, read_corpus, require_publishable
 from rubricary.site import output, search
@@ -67,8 +67,9 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._checks.append(check)
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        if command == "serve":
-            self._cache, self._kept = TaskCache(), KeptPages()
+        """With this method, MkDocs keeps one instance for all of a server's builds."""
+        self._cache, self._kept = (TaskCache(), KeptPages()) if command == "serve" else (None, None)
+        self._refreshed = False
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -188,7 +189,7 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             self._refreshed = True
             report = refresh(self._root)
             for line in (*report.failures, report.summary):
-                log.info(line)
+                log.info(printable(line))
         self._workers = Workers(default_jobs())
         return read_corpus(self._root, checks=self._checks, workers=self._workers, cache=self._cache)
 
@@ -196,18 +197,19 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         findings = [found for found in self.corpus.diagnostics if found.severity != "info"]
         folder = _as_typed(self._root)
         for found in findings:
-            log.warning("%s%s:%d: %s %s %s", folder, found.path, found.line, found.severity, found.code, found.advice)
+            log.warning(printable(f"{folder}{found.path}:{found.line}: {found.severity} {found.code} {found.advice}"))
         return len(findings)
 
     def _prepare_writer(self, config: MkDocsConfig) -> SiteWriter:
         settings = self.corpus.settings
-        # Material prints the site's name as HTML.
+        # Material prints the site's name and address as HTML.
         config.site_name = config.site_name or Markup.escape(settings.title or "Test corpus")
+        own_url = quote(settings.site_url, safe=":/@%~[]")
         if self.release:
-            site_url = settings.site_url or config.site_url or ""
+            site_url = own_url or config.site_url or ""
             versions.configure(config, self.release, site_url)
         else:
-            site_url = config.site_url or settings.site_url
+            site_url = config.site_url or own_url
             config.site_url = site_url and site_url.rstrip("/") + "/"
         about_url = urls.ABOUT if urls.ABOUT in self._placeholders else sections.SECOND_ABOUT
         title = settings.title or Markup(config.site_name).unescape()

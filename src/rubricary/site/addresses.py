@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rubricary import urls
 from rubricary.model.corpus import Corpus
 from rubricary.model.value import Value
+from rubricary.reading.redaction import redact
 from rubricary.site import attachments
 
 _TASK_FILES = {"rubric.md": "", "prompt.md": "prompt", "probes.yml": "live-checks"}
@@ -57,8 +58,10 @@ def addresses(corpus: Corpus, linked_files: Iterable[str], about_url: str) -> Ad
             folders[grade.folder] = Folder(task.id, grade.round, bool(grade.transcript))
     # A folder of tasks, such as a tier's, leads to the list of tasks.
     files = {posixpath.dirname(task.folder): urls.TASKS for task in corpus.tasks}
-    files |= {path: attachments.address(path) for path in linked_files}
-    files |= {document.path: urls.linked_file(document.path) + "/" for document in corpus.documents}
+    linked = {path: attachments.address(path) for path in linked_files}
+    linked |= {document.path: urls.linked_file(document.path) + "/" for document in corpus.documents}
+    # An address cannot be masked, so a file whose name is redacted has none.
+    files |= {path: url for path, url in linked.items() if redact(path, corpus.settings.redact) == path}
     if corpus.about:
         files[corpus.about.path] = about_url
     return Addresses(folders, files)

@@ -5,6 +5,7 @@ from pathlib import Path
 from rubricary import urls
 from rubricary.model.settings import Round, Settings
 from rubricary.model.value import Value
+from rubricary.reading.redaction import redact
 from rubricary.site.addresses import Addresses
 from rubricary.site.frame import Frame, Page
 
@@ -28,6 +29,10 @@ class Site(Value, frozen=True):
         """The address to give to others, pinned to the version. It is relative if the site's own is unknown."""
         return urls.published(self.url, self.version, url)
 
+    def masked(self, text: str) -> str:
+        """For what the corpus does not hold already redacted: a file's path, or its whole source."""
+        return redact(text, self.settings.redact)
+
     def round(self, name: str) -> Round:
         return next(round_ for round_ in self.rounds if round_.name == name)
 
@@ -42,14 +47,20 @@ class Output(Value, frozen=True):
         self.write(page.url, self.frames[section].around(page))
 
     def write(self, url: str, content: str | bytes) -> None:
-        file = self.folder / urls.file_of(url)
+        # Plain strings, since making a Path costs as much as making the file.
+        file = f"{self.folder}/{urls.file_of(url)}"
         data = content if isinstance(content, bytes) else content.encode("utf-8", "replace")
         try:
-            file.write_bytes(data)
+            _write(file, data)
         except FileNotFoundError:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data)
+            Path(file.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
+            _write(file, data)
 
     def write_source(self, url: str, text: str) -> None:
         """Servers seldom name a text file's encoding, so one that needs it says so itself."""
         self.write(url, text if text.isascii() else "\ufeff" + text)
+
+
+def _write(file: str, data: bytes) -> None:
+    with open(file, "wb") as stream:  # noqa: PTH123
+        stream.write(data)

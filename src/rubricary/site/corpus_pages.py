@@ -1,7 +1,7 @@
 """The pages and files about the corpus as a whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rubricary import export, urls
@@ -63,8 +63,7 @@ class CorpusPages:
         yield urls.PROBLEMS, self._problems()
         yield about, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
         for document in corpus.documents:
-            url = self._site.addresses.files[document.path]
-            if url != about:
+            if (url := self._site.addresses.files.get(document.path, about)) != about:
                 yield about, self._document(url, "document.html", document, document.path)
         if self._release:
             title = f"What changed in {self._release.version}"
@@ -94,9 +93,9 @@ class CorpusPages:
     def _tasks(self) -> Page:
         rows = [(task, domain(task), expected_names(task.rubric)) for task in self._corpus.tasks]
         choices = {
-            "tier": list(dict.fromkeys(task.tier for task, _, _ in rows if task.tier)),
-            "domain": sorted({name for _, name, _ in rows if name}, key=lambda name: (name.casefold(), name)),
-            "tool": sorted({name for _, _, names in rows for name in names}),
+            "tier": _choices(task.tier for task, _, _ in rows),
+            "domain": _choices(name for _, name, _ in rows),
+            "tool": _choices(name for _, _, names in rows for name in names),
         }
         return self._render(urls.TASKS, "tasks.html", "Tasks", rows=rows, choices=choices)
 
@@ -133,3 +132,11 @@ class CorpusPages:
         heading = _FIRST_HEADING.match(document.text)
         text = document.text[heading.end() :] if heading else document.text
         return self._render(url, name, plain(heading[1]) if heading else untitled, path=document.path, text=text)
+
+
+def _choices(names: Iterable[str]) -> list[str]:
+    """A filter's options. It ignores letter case, so each is offered once."""
+    first: dict[str, str] = {}
+    for name in filter(None, names):
+        first.setdefault(name.casefold(), name)
+    return [first[key] for key in sorted(first)]

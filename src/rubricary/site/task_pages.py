@@ -14,7 +14,6 @@ from rubricary.model.transcript import Transcript
 from rubricary.model.value import Value
 from rubricary.model.worksheet import Mark
 from rubricary.reading.inline import plain
-from rubricary.reading.redaction import redact
 from rubricary.reading.text import read_document
 from rubricary.reading.transcripts.load import load_transcript
 from rubricary.review.citation import snippet
@@ -75,7 +74,7 @@ class _TaskPages:
         self._in_every_grade = {
             "heading": view.inline(rubric.title, rubric.path),
             "criteria": [view.inline(criterion.text, rubric.path) for criterion in rubric.criteria],
-            "deductions": [view.inline(rule.text, rubric.path) for rule in rubric.deductions],
+            "deductions": [view.inline(rule.text, rubric.path) + parts.terms(rule) for rule in rubric.deductions],
             "notice": parts.notice(view),
             "unmarked": Mark(),
         }
@@ -97,7 +96,7 @@ class _TaskPages:
             blocks=self._blocks,
             findings=self._job.findings.get("", ()),
             blank=blank_worksheet(task) if task.rubric.readable else "",
-            sources=[source for path in _task_files(task) if (source := self._write_source(view.url, path))],
+            sources={path: self._write_source(view.url, path) for path in _task_files(task)},
         )
         self._output.write_page(urls.TASKS, page)
 
@@ -123,6 +122,7 @@ class _TaskPages:
             blocks=self._blocks,
             change=task_change(task, earlier, grade) if earlier else None,
             panel=panel(task.rubric, sheet, transcript, task.prompt) if transcript else None,
+            answer=transcript.final_text if transcript and transcript.format != "plain" else None,
             annotate=_citation_links(Citations(transcript, site.settings)) if transcript else None,
             as_graded=as_graded(task, sheet.date) if sheet and task.probes else (),
             findings=self._job.findings.get(grade.round, ()),
@@ -152,15 +152,15 @@ class _TaskPages:
         self._output.write_source(source, transcript.text)
         return transcript
 
-    def _write_source(self, page_url: str, path: str) -> tuple[str, str] | None:
-        """Publish a file as text, if it can be read. Returns its path and its address."""
+    def _write_source(self, page_url: str, path: str) -> str | None:
+        """Publish a file as text and return its address, if it can be read."""
         try:
             text = read_document(self._site.root / path, path)
         except UnreadableFileError:
             return None
         url = urls.source(page_url, posixpath.basename(path))
-        self._output.write_source(url, redact(text, self._site.settings.redact))
-        return path, url
+        self._output.write_source(url, self._site.masked(text))
+        return url
 
 
 def _citation_links(citations: Citations) -> Annotate:

@@ -1,31 +1,21 @@
 """The templates, and the vocabulary that they share. They escape all that they are given."""
 
 import re
+import zlib
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
 import jinja2
-from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
-from rubricary import __version__, urls
-from rubricary.model.value import format_points
+from rubricary import urls
 from rubricary.reading.inline import plain
-from rubricary.site import charts
-from rubricary.site.shades import score_cell, shade
+from rubricary.site import charts, compiling
+from rubricary.site.shades import award_chip, points_text, score_cell, shade
 from rubricary.standings import figures
 
 ASSETS = Path(__file__).parent / "assets"
-
-
-class _Unindented(Extension):
-    """Templates are indented for their readers; thousands of pages need not be."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        source = re.sub(r"(?m)^ +", "", source)
-        # A tag alone on its line leaves no blank line. After any other, the line's end still parts two words.
-        return re.sub(r"(?m)^(\{%(?:(?!%\}).)* )%\}$", r"\1-%}", source)
 
 
 def template(name: str) -> jinja2.Template:
@@ -36,24 +26,26 @@ def template(name: str) -> jinja2.Template:
 def compiled_templates() -> jinja2.BytecodeCache | None:
     """Jinja's own per-user cache, which spares each process from compiling. A build can do without it."""
     try:
-        return jinja2.FileSystemBytecodeCache(pattern=f"rubricary-{__version__}-{jinja2.__version__}-%s.cache")
+        compiler = zlib.crc32(Path(compiling.__file__).read_bytes())
+        return jinja2.FileSystemBytecodeCache(pattern=f"rubricary-{compiler}-{jinja2.__version__}-%s.cache")
     except (OSError, RuntimeError):
         return None
 
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    environment = compiling.Environment(
+        loader=compiling.Unindented(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        extensions=[_Unindented],
         auto_reload=False,
         bytecode_cache=compiled_templates(),
     )
-    environment.globals.update(urls=urls, charts=charts, score_cell=score_cell, score_text=figures.score_text, zip=zip)
+    environment.globals.update(
+        award=award_chip, urls=urls, charts=charts, score_cell=score_cell, score_text=figures.score_text, zip=zip
+    )
     environment.filters.update(
-        points=_points,
+        points=points_text,
         signed=_signed,
         plain=plain,
         shade=shade,
@@ -68,12 +60,8 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def _points(points: Decimal | None) -> str:
-    return figures.MISSING if points is None else format_points(points).replace("-", "−")
-
-
 def _signed(points: Decimal) -> str:
-    return ("+" if points > 0 else "") + _points(points)
+    return ("+" if points > 0 else "") + points_text(points)
 
 
 def _moment(time: str) -> str:

@@ -21,7 +21,7 @@ class View:
 
     def __init__(self, site: Site, url: str, reserved: Iterable[str] = ()) -> None:
         self.site, self.url, self.root = site, url, urls.to_root(url)
-        self._taken = set(reserved)
+        self._taken, self._repeats = set(reserved), 0
         self._toc: list[tuple[str, str]] = []
 
     def render(
@@ -36,7 +36,7 @@ class View:
         return template(name).render(view=self, site=self.site, root=self.root, **values)
 
     def section(self, title: str) -> Markup:
-        return Markup(self._heading(2, 2, escape(title), title))
+        return Markup(self._heading(2, escape(title), title))
 
     def prose(self, text: str, source: str = "", under: int = 2, annotate: Annotate | None = None) -> Markup:
         """Markdown from the file `source`, whose headings go below the level `under`."""
@@ -52,7 +52,10 @@ class View:
 
     def _rules(self, source: str, under: int, annotate: Annotate | None) -> Rules:
         return Rules(
-            partial(self._locate, source), partial(self._prose_heading, under), self.site.settings.redact, annotate
+            partial(self._locate, source),
+            partial(self._prose_heading, source, under),
+            self.site.settings.redact,
+            annotate,
         )
 
     def _locate(self, source: str, href: str) -> str | None:
@@ -63,15 +66,19 @@ class View:
             return None
         return f"{url.partition('#')[0]}#{target[1]}" if target[1] else url
 
-    def _prose_heading(self, under: int, level: int, markup: Markup) -> str:
-        return self._heading(min(max(level, 2) + under - 1, 6), under + 1, markup, markup.striptags())
+    def _prose_heading(self, source: str, under: int, level: int, markup: Markup) -> str:
+        """Only a file's headings can be linked to. A model's would take the anchors of the page's own."""
+        level = min(max(level, 2) + under - 1, 6)
+        return self._heading(level, markup, markup.striptags()) if source else f"<h{level}>{markup}</h{level}>"
 
-    def _heading(self, level: int, top_level: int, markup: str, title: str) -> str:
-        anchor = base = slug(title) or "section"
+    def _heading(self, level: int, markup: str, title: str) -> str:
+        # The theme's own ids start with an underscore.
+        anchor = base = slug(title).lstrip("_") or "section"
         while anchor in self._taken:
-            anchor = f"{base}-{len(self._taken)}" if anchor == base else f"{anchor}-"
+            self._repeats += 1
+            anchor = f"{base}-{self._repeats}"
         self._taken.add(anchor)
-        if level == top_level == 2:
+        if level == 2:
             self._toc.append((anchor, title))
         return f'<h{level} id="{escape(anchor)}">{markup}</h{level}>'
 

@@ -16,7 +16,6 @@ from rubricary.progress import with_progress
 from rubricary.site import attachments
 from rubricary.site.addresses import Addresses, addresses
 from rubricary.site.context import Output, Site
-from rubricary.site.corpus_pages import CorpusPages
 from rubricary.site.kept import KeptPages
 from rubricary.site.overview import Overview
 from rubricary.site.redirects import write_redirects
@@ -48,12 +47,13 @@ class SiteWriter:
         if kept:
             jobs = kept.restore(self.site, output, jobs)
         with ThreadPoolExecutor(1) as meanwhile:
-            rest = meanwhile.submit(lambda: CorpusPages(self.site, self.overview, self._release).write(output))
+            rest = meanwhile.submit(self._write_corpus_pages, output)
             self._write_tasks(jobs, output, workers)
             rest.result()
         write_redirects(self.corpus, output)
         for path in self._linked:
-            output.write(attachments.address(path), self._linked_content(path) or b"")
+            if url := self.site.addresses.files.get(path):
+                output.write(url, self._linked_content(path) or b"")
         if kept:
             kept.confirm()
 
@@ -67,10 +67,16 @@ class SiteWriter:
                     yield urls.transcript(task.id, grade.round)
         yield from (urls.round_page(round_.name) for round_ in self.corpus.rounds)
         yield from (urls.comparison(*pair) for pair in self.overview.pairs)
-        yield from (self.site.addresses.files[document.path] for document in self.corpus.documents)
+        yield from filter(None, (self.site.addresses.files.get(document.path) for document in self.corpus.documents))
 
     def _linked_content(self, path: str) -> bytes | None:
         return attachments.content(self.corpus.root, path, self.corpus.settings.redact)
+
+    def _write_corpus_pages(self, output: Output) -> None:
+        # It brings in pandas, which can load while the workers are busy.
+        from rubricary.site.corpus_pages import CorpusPages
+
+        CorpusPages(self.site, self.overview, self._release).write(output)
 
     def _write_tasks(self, jobs: Sequence[TaskJob], output: Output, workers: Workers) -> None:
         # Through a file, each worker gets what the tasks share once, rather than with every batch.

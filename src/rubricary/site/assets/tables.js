@@ -3,6 +3,9 @@
 (() => {
   const PAGE = 200;
   const collator = new Intl.Collator("en", { numeric: true });
+  // As in the leaderboard's breakdowns, which link here.
+  const fold = (name) => name.toLowerCase().replaceAll("&", "and");
+  const same = (a, b) => fold(a) === fold(b);
 
   /** A cell with no score sorts last, whichever way the column runs. */
   function sortValue(cell) {
@@ -27,9 +30,9 @@
     const text = q && `${row.cells[0].textContent} ${row.dataset.tier} ${row.dataset.domain}`.toLowerCase();
     return (
       (!q || q.toLowerCase().split(/\s+/).every((word) => text.includes(word))) &&
-      (!tier || row.dataset.tier === tier) &&
-      (!domain || row.dataset.domain === domain) &&
-      (!tool || row.dataset.tools.split("|").includes(tool)) &&
+      (!tier || same(row.dataset.tier, tier)) &&
+      (!domain || same(row.dataset.domain, domain)) &&
+      (!tool || row.dataset.tools.split("|").some((name) => same(name, tool))) &&
       (!status || hasStatus(row, status))
     );
   }
@@ -82,8 +85,9 @@
       for (const field of fields) {
         const value = asked.get(field.name) ?? "";
         // A shared link may ask for what this version lacks: it then shows no task, rather than all of them.
-        if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
-        field.value = value;
+        const offered = [...(field.options ?? [])].find((option) => same(option.value, value));
+        if (field.options && !offered) field.add(new Option(value, value));
+        field.value = offered?.value ?? value;
       }
       form.addEventListener("input", change);
       form.addEventListener("submit", (event) => event.preventDefault());
