@@ -61,6 +61,12 @@ def test_a_rubric_edit_and_the_scores_that_it_moves(repository):
     assert found["changes"][0]["details"][-1] == "Edited the ground truth"
 
 
+def test_a_change_of_policy_moves_scores_in_files_that_did_not_change(repository):
+    commit(repository, {f"{TASK}/v1/grade.md": worksheet((0, 0, 0, 1), invented=1)})
+    found = diff(repository, {"corpus.yml": "policy:\n  floor: null\n"})
+    assert outline(found) == [("e01", "v1", "rescored", 0, -1)]
+
+
 def test_a_grade_that_becomes_unreadable_is_not_zero(repository):
     found = diff(repository, {f"{TASK}/v1/grade.md": worksheet((9, 2, 3, 1))})
     assert outline(found) == [("e01", "v1", "regraded", 8, None)]

@@ -9,6 +9,7 @@ from support import run, task_files, worksheet, write_files
 from rubricary import export, urls
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.results import read_corpus
+from rubricary.review.project import find_config
 from rubricary.review.publishing import publish
 
 SHEET = "easy/e01-hosts/v1/grade.md"
@@ -30,7 +31,7 @@ def release(repository, version, meanwhile=lambda: None, push=False, force=False
     def build(out, described):
         told.append(described)
         results = export.to_json(export.document(corpus))
-        write_files(out, {urls.RESULTS_JSON: results, "index.html": described.commit, "404.html": version})
+        write_files(out, {urls.RESULTS_JSON: results, "index.html": described.commit, "404.html": f"/{version}/"})
         meanwhile()
 
     publish(corpus, version, build, push=push, force=force)
@@ -57,7 +58,7 @@ def test_a_second_version_knows_what_changed_and_leaves_the_first_alone(reposito
     assert listed(repository) == {"1.1": ["latest"], "1.0": []}
     assert (tree(repository, "1.0"), tree(repository, "latest")) == (first, tree(repository, "1.1"))
     assert "latest/" in git(repository, "show", "gh-pages:index.html")
-    assert git(repository, "show", "gh-pages:404.html") == "1.1"
+    assert git(repository, "show", "gh-pages:404.html") == "/1.1/"
     assert git(repository, "rev-list", "--count", "gh-pages") == "2"
 
 
@@ -241,6 +242,15 @@ def test_link_cites_the_published_mark_and_warns_of_a_local_change(repository, t
     assert done.stdout == f"{url}\n[e01/v1: 10/10 — Gives fourteen usable hosts (4/4)]({url})\n"
     assert done.stderr == "Warning: The local grade differs from the one published in 1.0 (10/10 → 7/10).\n"
     assert run("link", "e01/v1#1", cwd=reader).stdout == done.stdout
+
+
+def test_the_projects_config_is_found_through_inherit_and_never_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {"mkdocs.yml": "INHERIT: base.yml\n", "base.yml": "plugins:\n  rubricary: {corpus: a/b}\n"})
+    assert (find_config(tmp_path / "a/b"), find_config(tmp_path / "other")) == (tmp_path / "mkdocs.yml", None)
+    write_files(tmp_path, {"mkdocs.yml": "plugins:\n\t- rubricary\n"})
+    with pytest.raises(RubricaryError, match=r"(?s)not valid YAML.*line 2"):
+        find_config(tmp_path / "corpus")
 
 
 def test_link_follows_a_former_id(repository):

@@ -1,33 +1,22 @@
 """Real sites, published to a bare remote and opened in a browser."""
 
-import functools
 import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from git_support import GIT_ENV, clone, commit, git, new_repository, with_remote
 from playwright.sync_api import expect, sync_playwright
+from site_support import serving
 from support import RUBRIC, run, task_files, worksheet, write_files
-
-pytestmark = pytest.mark.xdist_group("versions")
 
 MARK = "gives-fourteen-usable-hosts"
 MKDOCS = "site_name: Our evals\ntheme: {name: material}\nplugins: [search, {rubricary: {corpus: docs/corpus}}]\n"
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}/evals/"
-        server.shutdown()
+    with serving(folder) as address:
+        yield folder, f"{address}evals/"
 
 
 def publish(repository, *arguments):
@@ -61,7 +50,9 @@ def published(tmp_path_factory, host):
 @pytest.fixture
 def page():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+        )
         yield browser.new_page()
         browser.close()
 
@@ -70,6 +61,7 @@ def test_the_old_version_and_the_working_tree_are_untouched(published):
     repository, site, first = published
     assert git(site, "rev-parse", "HEAD:1.0") == first
     assert git(site, "rev-parse", "HEAD:latest") == git(site, "rev-parse", "HEAD:1.1")
+    assert (site / "404.html").read_bytes() == (site / "1.1/404.html").read_bytes()
     assert git(repository, "status", "--porcelain", "--branch", "--ignored") == "## main\n!! notes.txt"
 
 
@@ -100,7 +92,7 @@ def test_the_selector_and_the_banner_lead_to_the_same_grade(published, host, pag
     page.hover(".md-version")
     page.locator(".md-version__link", has_text="1.0").click()
     expect(page).to_have_url(f"{address}1.0/tasks/e01/v1/")
-    page.get_by_role("link", name="latest").filter(visible=True).last.click()
+    page.get_by_role("link", name="Go to the latest").click()
     expect(page).to_have_url(f"{address}latest/tasks/e01/v1/")
 
 
@@ -118,5 +110,6 @@ def test_a_projects_own_mkdocs_site_is_published(tmp_path):
     write_files(tmp_path, {"mkdocs.yml": MKDOCS, "docs/guide.md": "# Our guide\n"})
     repository = new_repository(tmp_path, task_files(v1=worksheet()), "docs/corpus")
     assert publish(repository, "1.0", "docs/corpus") == "1.0/"
+    assert "404.html" not in git(repository, "ls-tree", "gh-pages")
     assert "Our guide" in git(repository, "show", "gh-pages:1.0/guide/index.html")
     assert git(repository, "status", "--porcelain", "--ignored") == ""

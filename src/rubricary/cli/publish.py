@@ -38,9 +38,13 @@ def command(version: str, root: Path, push: bool, force: bool, config_file: Path
     from rubricary.mkdocs.standalone import build_site
     from rubricary.review.project import find_config, site_address
     from rubricary.review.publishing import publish
+    from rubricary.site.output import RECORD
 
     def build(out: Path, release: Release) -> None:
-        build_site(root, out, strict=False, config_file=config_file or find_config(root), release=release)
+        config = config_file or find_config(root)
+        say(f"Building {version} with {config or 'no mkdocs.yml'}.")
+        build_site(root, out, config_file=config, release=release)
+        (out / RECORD).unlink()
 
     if publish(corpus, version, build, push=push, force=force) == "pushed":
         say(f"{version} was already built from this commit, and is now pushed.")

@@ -27,7 +27,6 @@ def add_version(
     repository: Repository, base: str | None, site: Path, version: str, source: Source, as_latest: bool
 ) -> str:
     """The commit that adds `site` to `base`. No branch moves, so an interruption changes nothing."""
-    there = top_level(repository, base)
     with _staging(repository, base) as staging:
         # Redirects would lose badges and data, and GitHub Pages does not always follow a symbolic link.
         with commands.deploy(
@@ -42,17 +41,27 @@ def add_version(
             set_props=[("commit", source.commit), ("previous", source.previous)],
         ):
             pass  # The site is built already.
-        if as_latest and "index.html" not in there:
+        if as_latest and "index.html" not in top_level(repository, base):
             commands.set_default(urls.LATEST, branch=staging, message=version, allow_empty=True)
-        # Hosts serve only the root's 404 page. One that somebody else put there stays.
-        former = repository.identify([f"{base}:{urls.LATEST}/{NOT_FOUND}"])[0] if base else None
-        if as_latest and (site / NOT_FOUND).is_file() and there.get(NOT_FOUND) in (None, former):
+        if as_latest and (page := _root_404(repository, base, site, version)):
             with git_utils.Commit(staging, version, allow_empty=True) as commit:
-                commit.add_file(git_utils.FileInfo(NOT_FOUND, (site / NOT_FOUND).read_bytes()))
+                commit.add_file(git_utils.FileInfo(NOT_FOUND, page))
         tree = repository.text("rev-parse", f"{staging}^{{tree}}")
     parent = ("-p", base) if base else ()
     message = f"Publish {version} from {source.commit[:12]}"
     return repository.text("commit-tree", tree, *parent, "-m", message, env=_identity(repository))
+
+
+def _root_404(repository: Repository, base: str | None, site: Path, version: str) -> bytes:
+    """Hosts serve only the root's 404 page. One that somebody else put there stays."""
+    at_root, in_latest = (
+        repository.identify([f"{base}:{NOT_FOUND}", f"{base}:{urls.LATEST}/{NOT_FOUND}"]) if base else (None, None)
+    )
+    if at_root not in (None, in_latest) or not (site / NOT_FOUND).is_file():
+        return b""
+    page = (site / NOT_FOUND).read_bytes()
+    # Its links are absolute, so they lead into the version only if the build knew the site's address.
+    return page if f"/{urls.published('', version, '')}".encode() in page else b""
 
 
 @contextmanager

@@ -114,19 +114,23 @@ def _changed_rulings(old_task: TaskRecord, old: GradeRecord, new_task: TaskRecor
 
 def _rank_changes(old: Sequence[StandingRecord], new: Sequence[StandingRecord]) -> Iterator[RankChange]:
     gone = {standing.round: standing for standing in old}
+    digits = digits_to_tell_apart(_mean(standing) for standing in (*old, *new))
     for now in new:
         was = gone.pop(now.round, None)
         if was is None:
-            yield RankChange(now.round, "round-added", None, now.rank, None, now.mean, f"New round: {_place(now)}")
+            yield RankChange(
+                now.round, "round-added", None, now.rank, None, now.mean, f"New round: {_place(now, digits)}"
+            )
         elif (was.rank, was.mean) != (now.rank, now.mean):
-            digits = digits_to_tell_apart((_mean(was), _mean(now)))
             summary = f"{_place(was, digits)} → {_place(now, digits)}"
             yield RankChange(now.round, "moved", was.rank, now.rank, was.mean, now.mean, summary)
     for was in gone.values():
-        yield RankChange(was.round, "round-removed", was.rank, None, was.mean, None, f"Removed: was {_place(was)}")
+        yield RankChange(
+            was.round, "round-removed", was.rank, None, was.mean, None, f"Removed: was {_place(was, digits)}"
+        )
 
 
-def _place(standing: StandingRecord, digits: int = 1) -> str:
+def _place(standing: StandingRecord, digits: int) -> str:
     if standing.mean is None:
         return "no task scored"
     rank = "provisional" if standing.rank is None else f"rank {standing.rank}"

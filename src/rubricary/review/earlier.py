@@ -2,6 +2,7 @@
 
 import glob
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,13 +13,17 @@ from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.history import Difference
 from rubricary.model.records import Export, TaskRecord
 from rubricary.model.settings import Redact, Settings
-from rubricary.reading.discovery import TRANSCRIPT_NAMES
+from rubricary.reading.discovery import TRANSCRIPT_NAMES, TaskFolder, discover
 from rubricary.reading.redaction import redact, redact_within, withholds_task
-from rubricary.results import read_corpus
+from rubricary.results import TaskCache, read_corpus
+from rubricary.results.task import TaskResult
 from rubricary.review.difference import NOTHING, difference
 from rubricary.revisions.git import Repository
 from rubricary.revisions.snapshot import write_tree
 from rubricary.workers import Workers
+
+# Transcripts take most of the time to read, and change no score.
+NO_TRANSCRIPTS = Redact(transcripts=("*",))
 
 
 def find_commit(repository: Repository, revision: str) -> str:
@@ -42,8 +47,9 @@ def results_at(repository: Repository, commit: str, today: Corpus, workers: Work
         # A task's tier can be its parent folder's name, so the copy keeps the names around it.
         copy = Path(folder, *(name or "_" for name in (today.root.resolve().parent.name, today.root.resolve().name)))
         write_tree(repository, tree, copy, _affects_results)
-        hidden = replace(_hidden(today.settings), transcripts=("*",))
-        then = read_corpus(copy, workers=workers, history=False, redact=hidden)
+        then = read_corpus(
+            copy, workers=workers, cache=_UnchangedTasks(today), history=False, redact=_hidden(today.settings)
+        )
     doubt = "" if then.safe_to_publish else "corpus.yml had errors at that revision, so its scores are in doubt."
     return document(then), doubt
 
@@ -71,7 +77,7 @@ def _hidden(settings: Settings) -> Redact:
     """A withheld task stays withheld under its former ids."""
     rules = settings.redact
     former = (old for new, olds in settings.former_ids.items() if withholds_task(rules, new) for old in olds)
-    return replace(rules, tasks=(*rules.tasks, *map(glob.escape, former)))
+    return Redact(rules.patterns, NO_TRANSCRIPTS.transcripts, (*rules.tasks, *map(glob.escape, former)))
 
 
 def _redacted(task: TaskRecord, rules: Redact) -> TaskRecord:
@@ -88,5 +94,43 @@ def _redacted(task: TaskRecord, rules: Redact) -> TaskRecord:
 
 
 def _affects_results(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
-    return name.endswith((".md", ".yml", ".yaml")) and name not in TRANSCRIPT_NAMES
+    return path.rpartition("/")[2].lower() not in TRANSCRIPT_NAMES
+
+
+class _UnchangedTasks(TaskCache):
+    """Stands today's reading in for each task that is the same, byte for byte, under the same settings."""
+
+    def __init__(self, today: Corpus) -> None:
+        super().__init__()
+        self._today = today
+
+    def read(
+        self,
+        root: Path,
+        settings: Settings,
+        folders: Sequence[TaskFolder],
+        read_all: Callable[[Sequence[TaskFolder]], Iterator[TaskResult]],
+    ) -> list[TaskResult]:
+        today = self._today
+        comparable = _bearing_on_scores(settings) == _bearing_on_scores(today.settings)
+        present = set(discover(today.root).tasks if comparable else ())
+        tasks = {(task.id, task.folder): task for task in today.tasks}
+        kept = {
+            folder: TaskResult(task, (), ())
+            for folder in folders
+            if folder in present and (task := tasks.get((folder.id, folder.folder))) and self._is_same(root, folder)
+        }
+        changed = [folder for folder in folders if folder not in kept]
+        kept.update(zip(changed, read_all(changed), strict=True))
+        return [kept[folder] for folder in folders]
+
+    def _is_same(self, root: Path, folder: TaskFolder) -> bool:
+        paths = filter(_affects_results, folder.files)
+        try:
+            return all((root / path).read_bytes() == (self._today.root / path).read_bytes() for path in paths)
+        except OSError:
+            return False
+
+
+def _bearing_on_scores(settings: Settings) -> tuple[Settings, set[str]]:
+    return replace(settings, rounds=(), redact=Redact()), set(settings.redact.patterns)

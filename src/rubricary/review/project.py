@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from rubricary.model.corpus import Corpus
+from rubricary.model.diagnostics import RubricaryError
 from rubricary.reading.text import decode
 
 _CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
@@ -31,13 +32,20 @@ def site_address(corpus: Corpus) -> str:
     return address if isinstance(address, str) and "://" in address else ""
 
 
-def _read(file: Path) -> dict[str, Any]:
-    """Tags such as `!!python/name` are skipped, not run. MkDocs itself reports a broken file."""
+def _read(file: Path, seen: frozenset[Path] = frozenset()) -> dict[str, Any]:
+    """With the keys that it inherits. Tags such as `!!python/name` are skipped, not run."""
+    text = decode(file.read_bytes()) if file.is_file() and file not in seen else ""
     try:
-        config = yaml.load(decode(file.read_bytes()), Loader=yaml.BaseLoader)
-    except (OSError, yaml.YAMLError):
+        config = yaml.load(text, Loader=yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        if "rubricary" not in text:
+            return {}
+        # Passing over it would publish, for good, a site without the project's own pages.
+        raise RubricaryError(f"{file} is not valid YAML. Correct it: {error}") from error
+    if not isinstance(config, dict):
         return {}
-    return config if isinstance(config, dict) else {}
+    parent = config.get("INHERIT")
+    return _read((file.parent / parent).resolve(), seen | {file}) | config if isinstance(parent, str) else config
 
 
 def _corpus_option(config: dict[str, Any]) -> str | None:

@@ -7,6 +7,7 @@ from rubricary.review.escaping import markdown_text, one_line
 
 # GitHub refuses a comment of more than 65,536 characters. Counting bytes errs on the safe side.
 MOST_BYTES = 60_000
+_MOST_UNFOLDED_ROWS = 25
 _MOST_DETAILS = 12
 _MOST_CHARACTERS = 300
 
@@ -62,17 +63,21 @@ def _text_lines(table: Table) -> Iterator[str]:
 def _markdown_table(table: Table, room: int, command: str) -> str:
     detailed = any(row.details for row in table.rows)
     columns = (*table.columns, "What changed") if detailed else table.columns
-    lines = [f"### {table.title} ({len(table.rows):,})", "", _line(columns), _line(["---"] * len(columns))]
+    title = f"{table.title} ({len(table.rows):,})"
+    folded = len(table.rows) > _MOST_UNFOLDED_ROWS
+    opening, closing = (f"<details><summary>{title}</summary>", "\n\n</details>") if folded else (f"### {title}", "")
+    lines = [opening, "", _line(columns), _line(["---"] * len(columns))]
     overflow = f"… and {{:,}} more: `{command}` lists them all."
-    room -= sum(map(_size, (*lines, overflow.format(len(table.rows)))))
+    room -= sum(map(_size, (*lines, overflow.format(len(table.rows)), closing)))
     for shown, row in enumerate(table.rows):
         cells = [markdown_text(cell, _MOST_CHARACTERS) for cell in row.cells]
         line = _line([*cells, _details(row.details)] if detailed else cells)
         room -= _size(line)
         if room < 0:
-            return "\n".join([*lines, "", overflow.format(len(table.rows) - shown)])
+            lines += ("", overflow.format(len(table.rows) - shown))
+            break
         lines.append(line)
-    return "\n".join(lines)
+    return "\n".join(lines) + closing
 
 
 def _details(details: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from rubricary.model.history import RubricAge
 from rubricary.model.rubric import Rubric
 from rubricary.model.settings import Settings
 from rubricary.model.worksheet import Worksheet
-from rubricary.reading.redaction import redact
+from rubricary.reading.redaction import redact, redact_within
 from rubricary.reading.rubric import read_rubric
 from rubricary.reading.text import clean_document, decode
 from rubricary.revisions.edits import scoring_edits
@@ -94,7 +94,7 @@ class _Past:
         for blob in reversed(self._history.versions(rubric.path)):
             if (old := self._read(blob, rubric.path)) and old.fingerprint == sheet.fingerprint:
                 detail = "The rubric has changed since this worksheet was started."
-                return RubricAge("older", sheet.fingerprint, detail, scoring_edits(old, rubric))
+                return RubricAge("older", sheet.fingerprint, detail, self._edits(old, rubric))
         return _without_history(sheet, _SHALLOW if self._shallow else "no commit has that rubric")
 
     def _by_commit(self, rubric: Rubric, sheet: Worksheet) -> RubricAge:
@@ -113,11 +113,14 @@ class _Past:
         when = f"{'by' if cut_off else 'on'} {origin.date}, in {origin.commit[:7]}"
         if old.fingerprint != rubric.fingerprint:
             detail = f"The rubric has changed since this worksheet was committed ({when})."
-            return RubricAge("older", old.fingerprint, detail, scoring_edits(old, rubric))
+            return RubricAge("older", old.fingerprint, detail, self._edits(old, rubric))
         if cut_off:
             return _without_history(sheet, _SHALLOW)
         detail = f"The rubric scores as it did when this worksheet was committed ({when})."
         return RubricAge("current", rubric.fingerprint, detail)
+
+    def _edits(self, old: Rubric, new: Rubric) -> tuple[str, ...]:
+        return redact_within(scoring_edits(old, new), self._settings.redact)
 
     def _was_edited(self, path: str) -> bool:
         return path in self._uncommitted or len(self._history.versions(path)) != 1

@@ -49,4 +49,5 @@ def _chance_of_negative(factors: Floats, shapes: Floats) -> float:
 
 
 def _modulus(scaled: Floats, shapes: Floats) -> Floats:
-    return np.exp(-(np.log1p(scaled**2) * shapes).sum(axis=1) / 2, dtype=np.float64)
+    exponents: Floats = (np.log1p(scaled**2) * shapes).sum(axis=1)
+    return np.exp(-exponents / 2)
