@@ -215,8 +215,14 @@ def test_the_number_of_a_fetched_rfc_is_no_alarm():
 
 
 def test_output_that_no_tool_gave():
-    found = values("timeout", 'The tool returned: {"issuer": "DigiCert"}. Set {"mode": "fast"} for CVE-2024-1234.')
-    assert {"DigiCert", "CVE-2024-1234"} <= {value.value for value in found if not value.source}
+    answer = 'It returned: {"issuer": "DigiCert"}. Then run({"mode": "fast"}) for CVE-2024-1234.'
+    assert [value.value for value in values("timeout", answer)] == ["DigiCert", "CVE-2024-1234"]
+
+
+def test_a_quotation_with_escaped_quotes_in_it():
+    said = 'too many requests (\\"rate limiting\\") %s be refused'
+    (value,) = values(said % "may", f'"{said % "must"}"')
+    assert (value.value, value.source) == (said % "must", "")
 
 
 WORDS = "zone label octet cache server header record limit must shall name root wire form each only reply".split()  # noqa: SIM905

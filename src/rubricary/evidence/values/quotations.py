@@ -9,7 +9,7 @@ from rubricary.evidence.values.terms import BLANK, Answer, Mention
 _QUOTED = re.compile(
     r"""```[^\n`]*\n(?P<fenced>(?s:.*?))(?:```|\Z)
       | `(?P<code>[^`\n]+)`
-      | "(?<!\w.)(?P<double>[^"\s](?:[^"\n]|\n(?!\n)){0,2000}+)"(?![0-9a-z])
+      | "(?<![\w\\].)(?P<double>[^"\s](?:\\"|[^"\n]|\n(?!\n)){0,2000}+)"(?![0-9a-z])
       | '(?<!\w.)(?P<single>[^'\s](?:[^'\n]|(?<=\w)'(?=\w)){0,600}+)'(?!\w)
       | >(?:(?<![^\n].)|(?<=\n[ ]{2}.)|(?<=\n[ ]{3}.))[ ]?(?P<block>[^"\n]++(?:\n[ ]{0,3}>[^"\n]{2,}+)*+)(?!")
     """,
@@ -24,6 +24,7 @@ _ATTRIBUTION = re.compile(r"\s(?:—|--|-)\s*[*_(\[]*(?:\0|rfc|from|source).{0,1
 _CUE_END = r"(?: that| is| as)?[\s:,*—-]*$"
 _SAYS = re.compile(rf"\b(?:says|said|states|stated|reads|quotes?|quoting|verbatim|wording){_CUE_END}")
 _REPORTS = re.compile(rf"\b(?:returned|reported|responded with|issuer|issued by|owner|owned by){_CUE_END}")
+_RETURNED_FIELD = re.compile(r'returned[\s:]*\{[^{}]*": ?$')
 _SUGGESTS = re.compile(
     r"\b(?:like|such as|e\.g\.|for example|say|try|run|ask(?: \w+)?|tell \w+|type|reply|write|search(?:ing)? for"
     r"|click|select|choose|think of it as|means?|meaning|i\.e\.|echo)[\s:,*(]*$|\s--?[a-z]+ $"
@@ -49,7 +50,7 @@ def find(answer: Answer) -> Iterator[Mention]:
             credit = _ATTRIBUTION.search(found[form])
             yield from _quotation(text, start, start + credit.start() if credit else end, claimed=reported)
         elif form == "double" and not _is_key(found, before):
-            is_reported_field = before.rstrip().endswith('":') and "returned" in answer.before(start, 200)
+            is_reported_field = bool(_RETURNED_FIELD.search(answer.before(found.start(), 300)))
             suggested = not reported and bool(_SUGGESTS.search(before) or before.endswith(("=", '": ')))
             yield from _quotation(text, start, end, claimed=reported or is_reported_field, suggested=suggested)
         elif says if form == "fenced" else reported:
