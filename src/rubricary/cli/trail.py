@@ -9,11 +9,11 @@ from typing import Any
 import click
 import msgspec
 
-from rubricary.cli.findings import as_text, printable
+from rubricary.cli.findings import as_text
 from rubricary.cli.shared import format_option
 from rubricary.evidence.intents import intents_without_call
 from rubricary.evidence.tracing import trace
-from rubricary.model.diagnostics import Diagnostic, RubricaryError
+from rubricary.model.diagnostics import Diagnostic, RubricaryError, printable
 from rubricary.model.evidence import TracedValue
 from rubricary.model.settings import Settings
 from rubricary.model.transcript import Call, Transcript
