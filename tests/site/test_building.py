@@ -1,6 +1,7 @@
 """`rubricary build` and `serve`: what they refuse, and that every way of building gives the same bytes."""
 
 import contextlib
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,11 +9,14 @@ import time
 import urllib.request
 
 import pytest
+from click.testing import CliRunner
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from site_support import EPOCH, tree
 from support import TRANSCRIPT, run, task_files, worksheet, write_files
 
+from rubricary.cli import main
+from rubricary.mkdocs.standalone import build_site
 from rubricary.workers import WORTHWHILE_ITEMS
 
 CONFIG = "site_name: Tests\ntheme: {name: material}\nplugins: [search, rubricary]\n"
@@ -64,8 +68,8 @@ def test_without_strict_the_rest_is_published_and_stale_pages_go(project):
 )
 def test_a_folder_that_holds_anything_else_is_refused(project, out, files, reason):
     before = tree(write_files(project, files))
-    done = run("build", "--out", out, cwd=project)
-    assert (done.returncode, reason in done.stderr) == (2, True), done.stderr
+    done = CliRunner().invoke(main, ["build", str(project / "corpus"), "--out", str(project / out)])
+    assert (done.exit_code, reason in done.stderr) == (2, True), done.stderr
     assert tree(project) == before
 
 
@@ -104,14 +108,12 @@ def test_a_parallel_build_gives_the_same_bytes(tmp_path):
 def test_a_rebuild_writes_only_what_changed_and_gives_the_same_bytes(project, monkeypatch):
     monkeypatch.setenv(*next(iter(EPOCH.items())))
 
-    def rebuilt(command, folder):
-        config = load_config(str(project / "mkdocs.yml"), site_dir=str(project / folder))
-        if command:
-            config.plugins.on_startup(command=command, dirty=False)
-        build(config)
-        return tree(project / folder)
+    def config():
+        return load_config(str(project / "mkdocs.yml"), site_dir=str(project / "warm"))
 
-    rebuilt("serve", "warm")
+    config().plugins.on_startup(command="serve", dirty=False)
+    build(config())
+    rebuilds = {}
     edits = [
         {SHEET: worksheet((1, 2, 3, 1))},
         {"corpus/easy/e01-hosts/v1/result.txt": TRANSCRIPT.replace("How", "Now")},
@@ -122,9 +124,11 @@ def test_a_rebuild_writes_only_what_changed_and_gives_the_same_bytes(project, mo
         other = project / "warm/tasks/e02/v1/index.html"
         written = other.stat().st_mtime_ns
         write_files(project, edit)
-        warm = rebuilt(None, "warm")
+        build(config())
         assert (other.stat().st_mtime_ns == written) is leaves_e02
-        assert run("build", "-d", "cold", cwd=project, module="mkdocs").returncode == 0
+        rebuilds[shutil.copytree(project / "corpus", project / f"state-{len(rebuilds)}")] = tree(project / "warm")
+    for corpus, warm in rebuilds.items():
+        build_site(corpus, project / "cold", config_file=project / "mkdocs.yml")
         assert warm == tree(project / "cold")
 
 

@@ -8,6 +8,8 @@ import pytest
 from site_support import EPOCH, HOSTILE, MARK, SECRET, Markup, broken_links, read, tree
 from support import RUBRIC, SAMPLES, needs_samples, run, task_files, worksheet, write_files
 
+from rubricary.mkdocs.standalone import build_site
+
 
 def in_order(text, *parts):
     places = [text.index(part) for part in parts]
@@ -47,7 +49,9 @@ def test_a_grade_shows_its_marks_arithmetic_and_change(site):
 
 def test_a_grade_links_its_evidence_to_the_transcript(site):
     assert '<a href="transcript/#call-1">call 1</a>.' in (site / "tasks/h10/v2/index.html").read_text("utf-8")
-    assert in_order(read(site, "tasks/h10/v2").text, "Untraced values", "10.9.9.9", "Traced values", "10.1.2.15 call 1")
+    assert in_order(
+        read(site, "tasks/h10/v2").text, "Untraced values", "10.9.9.9 IP", "Traced values", "10.1.2.15 call 1"
+    )
     assert {"call-1", "L1", "L12"} <= set(read(site, "tasks/h10/v2/transcript").values("id"))
 
 
@@ -138,14 +142,26 @@ def test_a_former_id_keeps_its_pages_and_badges(site):
     ids=["no-round", "no-score", "no-criteria", "garbage", "negative", "key-like-a-heading"],
 )
 def test_a_thin_or_broken_corpus_still_makes_a_whole_site(tmp_path, files):
-    done = run("build", write_files(tmp_path / "corpus", files), "--out", tmp_path / "site")
-    assert done.returncode == 0, done.stderr
+    build_site(write_files(tmp_path / "corpus", files), tmp_path / "site")
     assert broken_links(tmp_path / "site") == []
+
+
+def test_linked_files_are_found_however_a_name_is_spelled_unless_it_is_redacted(tmp_path):
+    readme = "[a](é.png) [b](é.md) [c](top%5Fsecret.png)"
+    linked = dict.fromkeys(("e\u0301.png", "e\u0301.md", "top_secret.png"), "x")
+    files = task_files("easy/e01-top_secret", v1=worksheet()) | {"corpus.yml": "redact: {patterns: [top_secret]}"}
+    build_site(write_files(tmp_path / "corpus", files | linked | {"README.md": readme}), tmp_path / "site")
+    assert len([link for link in read(tmp_path / "site", "about").values("href") if "corpus/" in link]) == 2
+    assert broken_links(tmp_path / "site") == []
+    pages = [
+        name.encode() + content for name, content in tree(tmp_path / "site").items() if name.endswith((".html", ".png"))
+    ]
+    assert not any(b"top_secret" in page for page in pages)
 
 
 def test_pages_do_not_grow_with_the_square_of_the_rounds(tmp_path):
     files = task_files(**{f"v{number}": worksheet((number % 5, 2, 3, 1)) for number in range(1, 61)})
-    assert run("build", write_files(tmp_path / "corpus", files), "--out", tmp_path / "site").returncode == 0
+    build_site(write_files(tmp_path / "corpus", files), tmp_path / "site")
     assert len(list(tmp_path.glob("site/compare/*/*/index.html"))) < 2 * 60
     assert (tmp_path / "site/tasks/e01/v30/index.html").stat().st_size < 30_000
 
@@ -153,6 +169,6 @@ def test_pages_do_not_grow_with_the_square_of_the_rounds(tmp_path):
 @needs_samples
 @pytest.mark.parametrize("name", ["reference", "set-b"])
 def test_sample_corpora_make_whole_sites(tmp_path, name):
-    assert run("build", SAMPLES / name / "corpus", "--out", tmp_path).returncode == 0
+    build_site(SAMPLES / name / "corpus", tmp_path)
     assert broken_links(tmp_path) == []
     assert "•" not in read(tmp_path, "tasks/h10").text

@@ -58,7 +58,8 @@ def test_a_site_keeps_its_own_pages_and_settings(tmp_path, features):
 
 
 def test_a_corpus_inside_docs_is_withheld_and_links_to_it_work(tmp_path):
-    links = f"[a](testing/corpus/easy/e01-hosts/v1/grade.md#{MARK}) [b][r]\n\n[r]: testing/corpus/easy/e01-hosts/v1/result.txt"
+    folder = "testing/corpus/easy/e01-hosts/v1"
+    links = f"[a]({folder}/grade.md#{MARK}) [b][r]\n\n[r]: {folder}/result.txt"
     config = BARE + "validation: {anchors: warn}\nplugins: [search, macros, {rubricary: {corpus: docs/testing/corpus}}]"
     files = {"mkdocs.yml": config, "docs/index.md": links, "docs/testing/corpus/private.txt": "x"}
     site = built(tmp_path, files, "docs/testing/corpus")

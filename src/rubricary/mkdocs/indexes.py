@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-from rubricary.site.search import Entry
+from rubricary.site.search import FULL_TEXT, Search
 
 
-def add_to_search(site_dir: Path, entries: Iterable[Entry]) -> None:
+def add_to_search(site_dir: Path, search: Search) -> None:
     file = site_dir / "search" / "search_index.json"
     if file.is_file():
         index = json.loads(file.read_bytes())
-        index["docs"] += entries
+        index["docs"] += search.entries()
         file.write_bytes(json.dumps(index, separators=(",", ":")).encode())
+        if search.is_split:
+            (site_dir / FULL_TEXT).write_bytes(search.full_text().encode())
 
 
 def add_to_sitemap(site_dir: Path, site_url: str, addresses: Iterable[str]) -> None:

@@ -14,24 +14,25 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from rubricary import urls
-from rubricary.mkdocs import indexes, sections, shell, versions
+from rubricary.mkdocs import assets, indexes, sections, shell, versions
 from rubricary.mkdocs.corpus_links import CorpusLinks, finish_nav_links
 from rubricary.mkdocs.macros import Macros
 from rubricary.model.corpus import Corpus
 from rubricary.model.diagnostics import Diagnostic, RubricaryError, printable
 from rubricary.model.history import Release
 from rubricary.results import TaskCache, read_corpus, require_publishable
-from rubricary.site import output, search
+from rubricary.site import output
 from rubricary.site.context import Output
 from rubricary.site.frame import Frame
 from rubricary.site.kept import KeptPages
-from rubricary.site.templating import ASSETS, compiled_templates
+from rubricary.site.search import Search
+from rubricary.site.templating import compiled_templates
 from rubricary.site.view import View
 from rubricary.site.writer import SiteWriter
 from rubricary.workers import Workers, default_jobs
@@ -40,8 +41,6 @@ Check = Callable[[Corpus], Iterable[Diagnostic]]
 
 log = logging.getLogger("mkdocs.plugins.rubricary")
 
-STYLESHEET, SCRIPT = "assets/rubricary/rubricary.css", "assets/rubricary/rubricary.js"
-ICON = "assets/rubricary/icon.svg"
 FIRST, LAST = 100, -100
 
 
@@ -77,9 +76,7 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         shell.keep_fonts_local(config)
         self._root = Path(config.config_file_path or ".").parent / self.config.corpus
         self._checks: list[Check] = []
-        # First, so that the site's own styles can override ours.
-        config.extra_css = [STYLESHEET, *(path for path in config.extra_css if path != STYLESHEET)]
-        config.extra_javascript = [*(path for path in config.extra_javascript if path != SCRIPT), SCRIPT]
+        assets.link(config)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         server.watch(str(self._root))
@@ -108,10 +105,8 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._frames: dict[str, Frame] = {}
         self._writer = self._prepare_writer(config)
         config.nav = self._links.in_nav_config(config.nav, files, self._writer.site.addresses)
-        for name, kind in ((STYLESHEET, "css"), (SCRIPT, "js")):
-            parts = (file.read_text(encoding="utf-8") for file in sorted(ASSETS.glob(f"*.{kind}")))
-            files.append(File.generated(config, name, content="\n".join(parts)))
-        files.append(File.generated(config, ICON, abs_src_path=str(ASSETS / "icon.svg")))
+        self._search = Search(self.corpus)
+        assets.add(files, config, self._search)
         return files
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -169,7 +164,7 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 self._writer.write(Output(site_dir, self._frames), self._workers, self._kept)
         except OSError as error:
             raise PluginError(f"Cannot write {error.filename}: {error.strerror}.") from error
-        indexes.add_to_search(site_dir, search.entries(self.corpus))
+        indexes.add_to_search(site_dir, self._search)
         indexes.add_to_sitemap(site_dir, config.site_url or "", self._writer.page_urls())
 
     @event_priority(LAST - 1)

@@ -1,6 +1,7 @@
 """Which page shows which file of the corpus."""
 
 import posixpath
+import unicodedata
 from collections.abc import Iterable
 
 from rubricary import urls
@@ -22,14 +23,14 @@ class Folder(Value, frozen=True, array_like=True):
 
 
 class Addresses(Value, frozen=True):
-    """Both tables go by path in the corpus."""
+    """Both tables go by path in the corpus, with accents composed: a Mac may have saved them apart."""
 
     folders: dict[str, Folder]
     files: dict[str, str]
 
     def of(self, path: str) -> str | None:
         """The address of a file or folder, or `None` if it is not published."""
-        path = "" if path == "." else path
+        path = "" if path == "." else _key(path)
         if folder := self.folders.get(path):
             return urls.grade(folder.task, folder.round) if folder.round else urls.task(folder.task)
         parent, name = posixpath.split(path)
@@ -43,8 +44,13 @@ class Addresses(Value, frozen=True):
             return (urls.transcript if folder.has_transcript else urls.grade)(folder.task, folder.round)
         return self.files.get(path)
 
+    def of_linked(self, path: str) -> str | None:
+        """Where a linked document or attachment is itself published, if it is."""
+        return self.files.get(_key(path))
+
     def owner(self, path: str) -> Folder | None:
         """The task or grade whose folder holds this path."""
+        path = _key(path)
         while path not in self.folders and path:
             path = posixpath.dirname(path)
         return self.folders.get(path)
@@ -64,4 +70,10 @@ def addresses(corpus: Corpus, linked_files: Iterable[str], about_url: str) -> Ad
     files |= {path: url for path, url in linked.items() if redact(path, corpus.settings.redact) == path}
     if corpus.about:
         files[corpus.about.path] = about_url
-    return Addresses(folders, files)
+    return Addresses(
+        {_key(path): folder for path, folder in folders.items()}, {_key(path): url for path, url in files.items()}
+    )
+
+
+def _key(path: str) -> str:
+    return unicodedata.normalize("NFC", path)

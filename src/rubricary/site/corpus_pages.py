@@ -63,7 +63,7 @@ class CorpusPages:
         yield urls.PROBLEMS, self._problems()
         yield about, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
         for document in corpus.documents:
-            if (url := self._site.addresses.files.get(document.path, about)) != about:
+            if (url := self._site.addresses.of_linked(document.path)) and url != about:
                 yield about, self._document(url, "document.html", document, document.path)
         if self._release:
             title = f"What changed in {self._release.version}"

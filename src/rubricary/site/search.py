@@ -1,5 +1,6 @@
-"""What the search index holds of the corpus: one short entry a task and a round, and no transcript or evidence."""
+"""What search knows of the corpus: one short entry a task and a round, and no transcript or evidence."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterator
 from html import escape
@@ -10,37 +11,55 @@ from rubricary.reading.inline import plain
 
 Entry = dict[str, object]
 
-# The browser builds the index on every visit. Past this many words in all, each task gives each word only once.
-PLENTY_OF_WORDS = 40_000
+FULL_TEXT = "search/tasks.json"
+# The theme's search builds its index in the browser on every visit, which for more text than this takes seconds.
+MOST_INDEXED_CHARACTERS = 300_000
 
 
-def entries(corpus: Corpus) -> Iterator[Entry]:
-    """Titles and texts are HTML."""
-    texts = [_text(task).split() for task in corpus.tasks]
-    if sum(map(len, texts)) > PLENTY_OF_WORDS:
-        texts = [list(dict.fromkeys(words)) for words in texts]
-    ids = sorted(task.id.casefold() for task in corpus.tasks)
-    for task, words in zip(corpus.tasks, texts, strict=True):
-        yield {
-            "location": urls.task(task.id),
-            "title": escape(f"{task.id} — {plain(task.rubric.title)}", quote=False),
-            "text": escape(" ".join(words), quote=False),
-            "tags": [escape(task.id, quote=False)],
-            "boost": _boost(task.id.casefold(), ids),
-        }
-    for round_ in corpus.rounds:
-        yield {
-            "location": urls.round_page(round_.name),
-            "title": escape(f"Round {round_.name}", quote=False),
-            "text": escape(f"{plain(round_.label)} {round_.model}".strip(), quote=False),
-        }
+class Search:
+    """A large corpus indexes only titles and domains. search.js looks through the rest, from a file of its own."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._tasks = [
+            (task, f"{task.id} — {plain(task.rubric.title)}", _brief(task), _rest(task)) for task in corpus.tasks
+        ]
+        self.is_split = sum(len(rest) for *_, rest in self._tasks) > MOST_INDEXED_CHARACTERS
+
+    def entries(self) -> Iterator[Entry]:
+        """Titles and texts are HTML."""
+        ids = sorted(task.id.casefold() for task in self._corpus.tasks)
+        for task, title, brief, rest in self._tasks:
+            yield {
+                "location": urls.task(task.id),
+                "title": escape(title, quote=False),
+                "text": escape(brief if self.is_split else _joined(brief, rest), quote=False),
+                "tags": [escape(task.id, quote=False)],
+                "boost": _boost(task.id.casefold(), ids),
+            }
+        for round_ in self._corpus.rounds:
+            yield {
+                "location": urls.round_page(round_.name),
+                "title": escape(f"Round {round_.name}", quote=False),
+                "text": escape(_joined(plain(round_.label), round_.model), quote=False),
+            }
+
+    def full_text(self) -> str:
+        rows = [(urls.task(task.id), title, brief, rest) for task, title, brief, rest in self._tasks]
+        return json.dumps(rows, separators=(",", ":"))
 
 
-def _text(task: Task) -> str:
-    rubric = task.rubric
-    facts = (rubric.fact(name) for name in ("Domain", "Trap", "Probes", "Tools expected"))
-    parts = (task.tier, *facts, *(criterion.text for criterion in rubric.criteria))
-    return " · ".join(plain(part) for part in parts if part)
+def _brief(task: Task) -> str:
+    return _joined(task.tier, plain(task.rubric.fact("Domain")))
+
+
+def _rest(task: Task) -> str:
+    facts = (task.rubric.fact(name) for name in ("Trap", "Probes", "Tools expected"))
+    return _joined(*map(plain, (*facts, *(criterion.text for criterion in task.rubric.criteria))))
+
+
+def _joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def _boost(task_id: str, ids: list[str]) -> int:

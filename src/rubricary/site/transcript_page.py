@@ -12,11 +12,13 @@ from rubricary.model.transcript import Transcript
 from rubricary.site.frame import Page
 from rubricary.site.view import View
 
-# A browser lays out only the blocks of lines that are on the screen.
+# A browser lays out only the blocks of lines, and the pieces of a very long line, that are on the screen.
 BLOCK_LINES = 200
+PIECE_LENGTH = 20_000
 # Past these lengths, the conversation leaves the rest to the raw text.
 LONGEST_ANSWER = 200_000
 LONGEST_RESULT = 20_000
+ALL_RESULTS = 1_000_000
 
 
 def transcript_page(
@@ -34,12 +36,14 @@ def transcript_page(
         lines=_numbered_lines(transcript),
         readable=_readable,
         longest_answer=LONGEST_ANSWER,
-        longest_result=LONGEST_RESULT,
+        longest_result=max(min(ALL_RESULTS // (len(transcript.entries) + 1), LONGEST_RESULT), 1000),
     )
 
 
 def _numbered_lines(transcript: Transcript) -> Markup:
     lines = escape(transcript.text, quote=False).removesuffix("\n").split("\n")
+    if len(transcript.text) > PIECE_LENGTH and max(map(len, lines)) > PIECE_LENGTH:
+        lines = [_in_pieces(line) for line in transcript.lines]
     spans = [f'<span id="L{number}">{line}\n</span>' for number, line in enumerate(lines, 1)]
     return Markup(
         "".join(
@@ -47,6 +51,13 @@ def _numbered_lines(transcript: Transcript) -> Markup:
             for start in range(0, len(spans), BLOCK_LINES)
         )
     )
+
+
+def _in_pieces(line: str) -> str:
+    if len(line) <= PIECE_LENGTH:
+        return escape(line, quote=False)
+    pieces = (line[start : start + PIECE_LENGTH] for start in range(0, len(line), PIECE_LENGTH))
+    return "".join(f"<samp>{escape(piece, quote=False)}</samp>" for piece in pieces)
 
 
 def _readable(text: str) -> str:

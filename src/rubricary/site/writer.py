@@ -28,9 +28,8 @@ class SiteWriter:
 
     def __init__(self, corpus: Corpus, *, title: str, url: str, about_url: str, release: Release | None) -> None:
         self.corpus, self.overview, self._release = corpus, Overview(corpus), release
-        linked = {*corpus.attachments, *(path for task in corpus.tasks for path in task.attachments)}
         # Each is read here and again when it is written, so that they are never all in memory.
-        self._linked = sorted(path for path in linked if self._linked_content(path) is not None)
+        self._linked = [path for path in corpus.attachments if self._linked_content(path) is not None]
         self.site = Site(
             root=corpus.root,
             title=title,
@@ -52,8 +51,8 @@ class SiteWriter:
             rest.result()
         write_redirects(self.corpus, output)
         for path in self._linked:
-            if url := self.site.addresses.files.get(path):
-                output.write(url, self._linked_content(path) or b"")
+            if self.site.addresses.of_linked(path):
+                output.write(attachments.address(path), self._linked_content(path) or b"")
         if kept:
             kept.confirm()
 
@@ -67,7 +66,7 @@ class SiteWriter:
                     yield urls.transcript(task.id, grade.round)
         yield from (urls.round_page(round_.name) for round_ in self.corpus.rounds)
         yield from (urls.comparison(*pair) for pair in self.overview.pairs)
-        yield from filter(None, (self.site.addresses.files.get(document.path) for document in self.corpus.documents))
+        yield from filter(None, (self.site.addresses.of_linked(document.path) for document in self.corpus.documents))
 
     def _linked_content(self, path: str) -> bytes | None:
         return attachments.content(self.corpus.root, path, self.corpus.settings.redact)

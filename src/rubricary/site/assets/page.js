@@ -59,7 +59,7 @@ const rubricary = {
     const fold = target.closest("details") ?? (target.id === "raw-text" ? target.nextElementSibling : null);
     if (fold) {
       fold.open = true;
-      target.scrollIntoView({ block: target.matches("span") ? "center" : "start" });
+      target.scrollIntoView();
     }
   }
 

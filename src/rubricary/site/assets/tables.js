@@ -43,10 +43,11 @@
     const heads = [...table.tHead.rows[0].cells];
     const form = table.matches(".rb-tasks") ? document.querySelector(".rb-filters") : null;
     const fields = [...(form?.elements ?? [])];
-    const [more, clear] = ["[data-more]", "[data-clear]"].map((selector) => document.querySelector(selector));
+    const clear = document.querySelector("[data-clear]");
+    const more = Object.assign(document.createElement("button"), { type: "button", className: "rb-button rb-more" });
     const asked = new URLSearchParams(location.search);
     let sort = asked.get("sort") ?? "";
-    let limit = form ? PAGE : Infinity;
+    let limit = PAGE;
 
     function show() {
       const descending = sort.startsWith("-");
@@ -55,12 +56,12 @@
       const chosen = form ? rows.filter((row) => matches(row, filters)) : rows;
       body.replaceChildren(...(column < 0 ? chosen : sorted(chosen, column, descending ? -1 : 1)).slice(0, limit));
       heads.forEach((head, index) => (head.ariaSort = index !== column ? null : descending ? "descending" : "ascending"));
+      more.hidden = chosen.length <= limit;
+      more.textContent = `Show the other ${(chosen.length - limit).toLocaleString("en")}`;
       if (!form) return;
       const total = `${rows.length.toLocaleString("en")} task${rows.length === 1 ? "" : "s"}`;
       clear.hidden = !fields.some((field) => field.value);
       clear.previousElementSibling.textContent = clear.hidden ? total : `${chosen.length.toLocaleString("en")} of ${total}`;
-      more.hidden = chosen.length <= limit;
-      more.textContent = `Show the other ${(chosen.length - limit).toLocaleString("en")}`;
     }
 
     function change() {
@@ -92,10 +93,11 @@
       form.addEventListener("input", change);
       form.addEventListener("submit", (event) => event.preventDefault());
       clear.addEventListener("click", () => (form.reset(), change()));
-      more.addEventListener("click", () => ((limit = Infinity), show()));
-      window.addEventListener("beforeprint", () => more.click());
     }
-    if (form || sort) show();
+    (table.closest(".rb-scroll") ?? table).after(more);
+    more.addEventListener("click", () => ((limit = Infinity), show()));
+    window.addEventListener("beforeprint", () => more.click());
+    show();
     table.dataset.ready = "";
   }
 
