@@ -110,7 +110,7 @@ def test_a_model_that_repeats_or_runs_out_of_turns_is_asked_without_tools(server
 
 
 def test_only_the_listed_tools_are_offered_and_run(server, corpus):
-    write_files(corpus, {"e01/tools.txt": "calculate\n"})
+    write_files(corpus, {"e01/tools.txt": "calculate\r\n".encode("utf-16")})
     server.replies += [calls(SUBNET), says("No idea.")]
     record(server, corpus)
     assert [tool["function"]["name"] for tool in server.requests[0]["tools"]] == ["calculate"]
@@ -149,7 +149,6 @@ def test_a_reply_that_is_no_completion_saves_nothing(server, corpus, reply):
         ({}, "../v1", "cannot name a round"),
         ({"e01/tools.txt": "subnet"}, "v1", "names 'subnet'"),
         ({"e01/prompt.md": " \n"}, "v1", "is empty"),
-        ({"e01/prompt.md": b"caf\xe9"}, "v1", "not UTF-8"),
         ({"e01/v1/result.json": "{"}, "v1", "not JSON"),
     ],
 )

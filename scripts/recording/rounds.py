@@ -8,6 +8,7 @@ from recording.conversation import Options, Question, heading, record
 from recording.endpoint import Endpoint, RecordingError
 from recording.toolbox import TOOLS, Json
 from rubricary.files import create
+from rubricary.reading.text import decode
 
 
 def record_round(corpus: Path, name: str, endpoint: Endpoint, options: Options) -> Iterator[Path]:
@@ -36,10 +37,7 @@ def _question(task: Path) -> Question:
 
 
 def _text(path: Path) -> str:
-    try:
-        text = path.read_text(encoding="utf-8-sig").strip()
-    except UnicodeDecodeError as error:
-        raise RecordingError(f"{path} is not UTF-8 text") from error
+    text = decode(path.read_bytes()).strip()
     if not text:
         raise RecordingError(f"{path} is empty")
     return text
