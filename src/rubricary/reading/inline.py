@@ -32,10 +32,14 @@ def plain(markdown: str, bold: str = "") -> str:
     """The text that a reader sees, with `bold` in the place of each `**`."""
     if not _MARKUP.search(markdown):
         return markdown
-    if "](" in markdown:
-        markdown = _LINK.sub(r"\1", markdown)
+    markdown = unlinked(markdown)
     parts = _CODE.split(markdown) if "`" in markdown else [markdown]
     return "".join(part[1:-1] if index % 2 else _unmarked(part, bold) for index, part in enumerate(parts))
+
+
+def unlinked(markdown: str) -> str:
+    """The same Markdown with each link's text in its place."""
+    return _LINK.sub(r"\1", markdown) if "](" in markdown else markdown
 
 
 def _unmarked(text: str, bold: str) -> str:

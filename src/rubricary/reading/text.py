@@ -67,7 +67,7 @@ def _decode(data: bytes) -> str:
     # UTF-16 with no mark: mostly-Latin text has a zero in every other byte.
     head = data[:400]
     even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 4 and min(even, odd) <= len(head) // 40:
+    if max(even, odd) > max(len(head) // 4, 1) and min(even, odd) <= len(head) // 40:
         return data.decode("utf-16-le" if odd > even else "utf-16-be", "replace")
     try:
         return data.decode("utf-8")

@@ -19,8 +19,8 @@ from rubricary.reading.rubric import read_rubric
 from rubricary.reading.text import read_document
 from rubricary.reading.transcripts.load import load_transcript
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.reader import read_worksheet
 from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.usual import UsualNotation
 from rubricary.scoring import score
 
 
@@ -69,9 +69,9 @@ class _TaskReader(_Files):
     def __init__(self, root: Path, settings: Settings, folder: TaskFolder) -> None:
         super().__init__(root, settings)
         self._folder = folder
-        self._rubric, as_written = self._read_rubric()
-        self._guide = Guide(folder.id, self._rubric, settings.policy)
-        self._unredacted_guide = self._guide if as_written is self._rubric else Guide(folder.id, as_written, settings.policy)
+        self._guides: dict[Rubric, Guide] = {}
+        self._rubric, self._unredacted_rubric = self._read_rubric()
+        self._usual = UsualNotation(folder.id, self._rubric, settings.policy)
 
     def read(self) -> TaskResult:
         folder = self._folder
@@ -115,19 +115,30 @@ class _TaskReader(_Files):
         written, text = self.texts(path)
         if text is None or not self._rubric.readable:
             return Worksheet(path, notes=text or ""), ""
-        rounds = Rounds(folder.name, (each.name for each in self._folder.rounds))
+        is_redacted = text != written or self._unredacted_rubric is not self._rubric
+        if not is_redacted and (sheet := self._usual.read(text, path)):
+            return sheet, text
         try:
-            reading = read_worksheet(text, path, self._guide, rounds)
-            if text != written or self._unredacted_guide is not self._guide:
-                as_written = read_worksheet(written, path, self._unredacted_guide, rounds).worksheet
-                if self._score(as_written) != self._score(reading.worksheet):
-                    self._report_redaction(path, written, text)
-                    return Worksheet(path, notes=text), ""
+            sheet, problems = self._in_any_notation(text, folder, self._rubric)
+            as_written = self._in_any_notation(written, folder, self._unredacted_rubric)[0] if is_redacted else sheet
         except UnreadableFileError as error:
             self.diagnostics.append(error.diagnostic)
             return Worksheet(path, notes=text), ""
-        self.diagnostics += reading.diagnostics
-        return reading.worksheet, text
+        if is_redacted and self._score(as_written) != self._score(sheet):
+            self._report_redaction(path, written, text)
+            return Worksheet(path, notes=text), ""
+        self.diagnostics += problems
+        return sheet, text
+
+    def _in_any_notation(self, text: str, folder: RoundFolder, rubric: Rubric) -> tuple[Worksheet, list[Diagnostic]]:
+        # Its patterns take a while to compile, and a corpus in the usual notation never needs them.
+        from rubricary.reading.worksheet.reader import read_worksheet
+
+        if rubric not in self._guides:
+            self._guides[rubric] = Guide(self._folder.id, rubric, self.settings.policy)
+        rounds = Rounds(folder.name, (each.name for each in self._folder.rounds))
+        reading = read_worksheet(text, folder.worksheet, self._guides[rubric], rounds)
+        return reading.worksheet, reading.diagnostics
 
     def _score(self, sheet: Worksheet) -> Score:
         if not sheet.readable:

@@ -1,6 +1,7 @@
 """rubric.md, whether it is Markdown or text flattened from a rendered page."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -33,13 +34,13 @@ def _read(text: str, path: str, settings: Settings) -> tuple[Rubric, list[Diagno
     title = take_title(blocks, task_id(path.split("/")[-2]) if "/" in path else "")
     parts = split_parts(blocks)
     used: set[Block] = set()
-    # Facts stand above the ground truth and the scoring, under any heading or none.
-    opening = next((index for index, part in enumerate(parts) if part.topic not in ("intro", "prose")), 1)
-    facts = [fact for part in parts[:opening] if _may_hold_facts(part) for fact in read_facts(part.blocks, used)]
-    for part in parts[:opening]:
-        part.blocks = [block for block in part.blocks if block not in used]
+    facts = list(read_facts(parts[0].blocks, used))
+    parts[0].blocks = [block for block in parts[0].blocks if block not in used]
     scheme = Scheme(parts, path, source)
     used |= scheme.used
+    # Facts can also stand under a heading of their own, above the ground truth and the scoring.
+    for part in takewhile(lambda part: part.topic == "prose", parts[1:]):
+        facts += read_facts(part.blocks, used) if _may_hold_facts(part) else ()
 
     truth = _blocks_of(parts, "truth")
     prose = [block for part in parts if part.topic in ("truth", "prose") for block in _with_heading(part)]

@@ -11,13 +11,13 @@ from rubricary.reading.inline import plain, simplify
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.lines import Line
-from rubricary.reading.rubric.points import Points, stated_maximum
+from rubricary.reading.rubric.points import Points, points_each, points_in, stated_maximum
 
 UNCATEGORISED = "Criteria"
 
 _NUMBERING = re.compile(
-    r"^[^\w(\[\"']*(?:(?:part|section|domain|category|area|block) (?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six)"
-    r" ?[-–—:.)] ?|(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.)]| [-–—·]) )?",
+    r"^[^\w(\[\"']*(?:(?-i:[A-Z]{2,4}): (?=\w+ ?\w)|(?:part|section|domain|category|area|block|phase|stage|step) (?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six)"
+    r" ?[-–—:.)] ?|\d{1,2}\.\d{1,2} |(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.)]| [-–—·]) )?",
     re.IGNORECASE,
 )
 _NO_CRITERION = re.compile(r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]")
@@ -47,6 +47,9 @@ class CriteriaReader:
         while len(wrappers := [line for line in lines if line.is_pointed]) == 1 and _wraps_categories(wrappers[0]):
             self.declared = wrappers[0].points.value if wrappers[0].points else self.declared
             lines = wrappers[0].children
+        if len(tables := [line for line in lines if line.style == "table"]) == 1:
+            lines = [each for line in lines for each in (line.children if line in tables else [line])]
+        _hand_down(lines)
         pointed = _regrouped([line for line in lines if line.is_pointed or line.block.kind != "item"], self.declared)
         has_categories = any(line.block.kind == "heading" and _parts(line) for line in pointed)
         loose: list[Line] = []
@@ -78,18 +81,18 @@ class CriteriaReader:
                 continue
             if _BAND.match(simplify(line.text)) or _NO_CRITERION.match(simplify(line.text)) or _is_prose(line, lines):
                 line.readings = ()
-            own_each = next((points for points in line.readings if points.each), None)
-            if own_each and len(line.readings) > 1 and not line.readings[0].each and line.block.kind == "item":
-                own_each = None
-            if own_each and (line.children or line.block.kind != "item"):
-                line.text, line.readings = own_each.text, ()
-            elif each and line.block.kind == "item" and not (line.points and line.points.certain):
+            is_item = line.block.kind == "item" or (line.block.kind == "text" and bool(line.label))
+            own_each = points_each(line.text) if (not is_item and line.block.kind != "row") or (line.children and not (line.points and line.points.certain)) else None
+            if own_each:
+                line.text = own_each.text
+                line.readings = tuple(points for points in points_in(line.text) if points.certain)
+            elif each and is_item and not (line.points and line.points.certain) and not line.children:
                 line.readings = (Points(each.value, line.text, True),)
-            inherited = own_each or (each if line.block.kind == "heading" else None)
-            line.children = self._scored(line.children, inherited)
-            if own_each and not line.children and line.block.kind == "text":
+            line.children = self._scored(line.children, own_each or (each if line.block.kind == "heading" or not line.points else None))
+            if line.block.kind == "text" and not line.children and (own_each or (line.points and not is_item)):
                 each = own_each
-            kept.append(line)
+            if not (own_each and line.block.text.rstrip("*_").endswith(".")):
+                kept.append(line)
         return kept
 
     def _category(self, name: str, heading: Line | None, lines: list[Line]) -> None:
@@ -133,11 +136,12 @@ class CriteriaReader:
 
 def _is_prose(line: Line, siblings: list[Line]) -> bool:
     """A sentence between criteria can mention points: `For 1–3, give 1 pt if the minor version is right.`"""
-    if line.block.kind != "text" or not line.points or line.points.each or any(c.points for c in line.children):
+    if line.block.kind != "text" or not line.points or any(c.points for c in line.children):
         return False
     in_list = any(other.block.kind in ("item", "row", "heading") and other.is_pointed for other in siblings)
     is_sentence = line.text.rstrip("*_").endswith(".") or len(line.name.split()) > 9
     leads = line.text.lstrip("*").startswith(("(", "["))
+    in_list = in_list or (not line.points.certain and any(other.points and other.points.certain for other in siblings))
     return in_list and is_sentence and not leads
 
 
@@ -149,7 +153,8 @@ def _parts(line: Line) -> list[Line]:
     values = [total_of([child]) for child in pointed]
     adds_up = total_of(_regrouped(pointed, line.points.value)) == line.points.value
     are_levels = max(values) == line.points.value and len(set(values)) == len(values) > 1
-    if (are_levels and (0 in values or not adds_up)) or _PICK_ONE.search(simplify(line.text)):
+    is_scale = values in (sorted(values), sorted(values, reverse=True)) and (len(values) > 2 or line.block.kind == "item")
+    if (are_levels and (0 in values or (is_scale and not adds_up))) or _PICK_ONE.search(simplify(line.text)):
         return []
     certain = any(child.points is None or child.points.certain for child in pointed)
     if line.block.kind == "item" and not line.style.startswith("group"):
@@ -157,8 +162,16 @@ def _parts(line: Line) -> list[Line]:
     return line.children if adds_up or certain or len(pointed) > 1 else []
 
 
+def _hand_down(lines: list[Line]) -> None:
+    """A plain `Report (2 points)` above one item with no points gives them to it."""
+    for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
+        is_alone = after is None or after.block.kind != "item"
+        if before.block.kind == "text" and before.points and line.block.kind == "item" and not line.is_pointed and is_alone:
+            line.readings = (Points(before.points.value, line.text, True),)
+
+
 def _wraps_categories(line: Line) -> bool:
-    return line.block.kind == "heading" and sum(bool(_parts(child)) for child in line.children if child.block.kind == "heading") > 1
+    return line.block.kind == "heading" and sum(bool(_parts(child)) and (child.block.kind == "heading" or bool(child.points)) for child in line.children) > max(1, len(line.children) - 1)
 
 
 def _leaves(lines: list[Line]) -> list[Line]:
@@ -236,7 +249,7 @@ def _is_name(line: Line) -> bool:
 
 def _heads_by_look(run: list[Line]) -> list[int]:
     for depth in (1, 2, 3, 4):
-        looks = [(line.points is None, line.style.split(" ")[:depth]) for line in run]
+        looks = [(line.points is None and depth > 1, line.style.split(" ")[:depth]) for line in run]
         heads = [index for index, look in enumerate(looks) if look == looks[0]]
         if len(heads) < len(run) and 1 not in heads[:2]:
             return heads

@@ -14,7 +14,7 @@ from rubricary.reading.rubric.sections import Topic
 
 FAIL = (
     r"\b(?:auto(?:matic(?:ally)?)?|instant(?:ly)?|immediate|outright|hard)[ -]?(?:fail(?:ure|ed|s)?\b|zero\b|0\b)"
-    r"|\bk\.o\b|\bdisqualif\w+|\bfails? (?:automatically|outright|the (?:whole )?(?:task|run|response))"
+    r"|\bk\.o\b|\bknock-?out\b|\bdisqualif\w+|\bfails? (?:automatically|outright|the (?:whole )?(?:task|run|response))"
 )
 CAP = (
     rf"\b(?:cap(?:ped|s)?|ceiling)\b[^\d.;]{{0,40}}?(?P<a>{NUMBER})"
@@ -23,18 +23,18 @@ CAP = (
     rf"(?:at most|no (?:more|higher) than|exceed|(?:go|be) (?:above|over)|limited to|max(?:imum)?(?: of)?|≤|<=) ?"
     rf"|(?:not|n't|never) (?:score|get|earn|receive|be (?:given|awarded|scored|marked)) (?:more than|higher than|above|over) )(?P<b>{NUMBER})"
 )
-REPEATS = re.compile(r"\b(?:each|every|per|apiece|repeat\w*|stack\w*)\b|/ ?(?:occ|inst|error|item)|\bea\b")
+REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*)\b|/ ?(?:occ|inst|error|item)|\bea\b")
 
-_FAIL = re.compile(rf"{FAIL}|\b(?:whole|entire|total|task|overall)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)|(?:=>|→|->|\bscores?) (?:0|zero)\W*$")
+_FAIL = re.compile(rf"{FAIL}|^\W*fail(?:s|ure)? ?(?:[-:|]|if\b)|[:|→] fail\W*$|- fail\W*$|\b(?:whole|entire|total|task|overall|result)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)|(?:=>|→|->|\bscores?) (?:0|zero)\W*$")
 _CAP = re.compile(CAP)
 _LOOSE_CAP = re.compile(
     rf"(?:\bmax(?:imum)?\.?|at most|at best|≤|<=|(?:not?|n't|never)\b[^\d.;:]{{0,30}}?(?:more than|higher than|above|over|exceed)"
-    rf"|limited to|held (?:to|at))[^\d.;]{{0,20}}?(?P<a>{NUMBER})(?= ?(?:$|[/).,;]|p\b|points?|pts|marks?|out of|in total|overall|if\b))"
-    rf"|(?P<b>{NUMBER}){UNIT}? (?:at most|at best|max(?:imum)?)\b"
+    rf"|limited to|held (?:to|at)|most it can \w+ is)[^\d.;]{{0,20}}?(?P<a>{NUMBER})(?= ?(?:$|[/).,;]|p\b|points?|pts|marks?|out of|in total|overall|if\b))"
+    rf"|(?P<b>{NUMBER}){UNIT}? (?:at most|at best|tops|max(?:imum)?)\b"
 )
 _AMOUNT = re.compile(
     rf"(?:(?<![\w)%])-|^- |\bminus )(?P<a>{NUMBER_OR_WORD})"
-    rf"|\b(?:deduct|subtract|lose|dock|take off|take away|penalty|deduction|penali[sz]e|cost)s?(?: of|:)? "
+    rf"|\b(?:deduct|subtract|lose|dock|take off|knock off|take away|less|penalty|deduction|penali[sz]e|cost)s?(?: of|:)? "
     rf"(?P<b>{NUMBER_OR_WORD})"
     rf"|(?P<c>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|(?:is|are) deducted|lost)"
 )
@@ -74,6 +74,8 @@ def read_rule(markdown: str, line: int, topic: Topic = "deductions", default: De
         points = _value(amount)
     elif topic == "scoring":
         return None
+    elif each := re.search(rf"({NUMBER_OR_WORD}){UNIT}? (?:each|apiece|per|for (?:each|every))\b", text):
+        points = to_decimal(each[1])
     elif unsigned := points_in(source if limit is None else text[: limit.start()].rstrip("(,; ")) or points_in(source):
         points = unsigned[0].value
         if topic == "caps":
@@ -136,7 +138,7 @@ def _loose_cap(text: str, topic: Topic) -> re.Match[str] | None:
     """`max 5` is a cap unless the line is a deduction with no sign: `2 each, max 6`."""
     found = _LOOSE_CAP.search(text) if topic == "caps" or not REPEATS.search(text) else None
     # Away from the list of deductions, `max 5` is as likely to be a criterion's points.
-    is_conditional = re.match(r"\W*(?:if|when|where|with(?:out)?|an? (?:answer|response|reply))\b", text)
+    is_conditional = re.match(r"\W*(?:if|when|where|with(?:out)?|an? (?:answer|response|reply))\b|.*\b(?:whatever|regardless)", text)
     return found if topic != "scoring" or is_conditional else None
 
 

@@ -53,12 +53,13 @@ def _may_be_title(block: Block) -> bool:
 
 def read_facts(blocks: list[Block], used: set[Block]) -> Iterator[Fact]:
     for block in blocks:
-        if block.kind in ("field", "row") and len(block.cells) == 2 and not block.is_header:
+        is_across = block.header is not None and all(simplify(name) in _USUAL_NAMES for name in block.header.cells)
+        if block.kind in ("field", "row") and len(block.cells) == 2 and not block.is_header and not is_across:
             pairs = [(plain(block.cells[0]).rstrip(":"), block.cells[1].replace("\\|", "|"))]
             used.update([block.header] if block.header else [])
             if block.header and simplify(block.header.cells[0]) in _USUAL_NAMES and block.line == block.header.last + 1:
                 yield _fact(plain(block.header.cells[0]), block.header.cells[-1], block.header.line)
-        elif block.kind == "row" and block.header and "difficulty" in map(simplify, block.header.cells):
+        elif block.kind == "row" and block.header and (is_across or "difficulty" in map(simplify, block.header.cells)):
             pairs = list(zip(map(plain, block.header.cells), block.cells, strict=False))
             used.add(block.header)
         elif block.kind in ("text", "item", "quote"):

@@ -12,7 +12,7 @@ from rubricary.reading.rubric.points import Points, points_in, split_label, with
 
 _POINTS_COLUMN = re.compile(r"\b(?:points?|pts?|max(?:imum)?|marks?|weight|value|worth|out of|possible|available)\b")
 _CATEGORY_COLUMN = re.compile(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect")
-_TEXT_COLUMN = re.compile(r"criteri|item|check|requirement|description|what|behaviou?r|element|expect")
+_TEXT_COLUMN = re.compile(r"criteri|item|check|requirement|description|what|behaviou?r|element|expect|aspect|step|task|question|line|area|skill|point")
 _LABEL_CELL = re.compile(r"#?[a-z]{0,3}[-.]?\d{1,2}(?:\.\d{1,2})?[a-z]?\.?|[a-z]\.?")
 
 
@@ -51,8 +51,17 @@ def lines_of(blocks: list[Block]) -> list[Line]:
         if group[0].kind == "row":
             lines += _table_lines(group)
         elif group[0].kind in ("item", "text"):
-            lines.append(line_of(group[0]))
+            lines.append(_criteria_in_line(group[0]) or line_of(group[0]))
     return lines
+
+
+def _criteria_in_line(block: Block) -> Line | None:
+    """A whole category on one plain line: `Rescue — new yolk (4); spots curdling (2)`."""
+    named = re.match(r"([^:;–—(]{2,40}?)(?::| [-–—]) (.+;.+)", block.text) if block.kind == "text" else None
+    parts = [Line(block, text, points_in(text), "piece") for text in re.split(r";\s+", named[2])] if named else []
+    if named is None or not all(part.points and part.points.certain for part in parts):
+        return None
+    return Line(block, named[1], (), "group", children=parts)
 
 
 def line_of(block: Block) -> Line:
@@ -68,7 +77,7 @@ def line_of(block: Block) -> Line:
     if block.kind == "heading" and (numbered := re.match(r"(\d{1,2}|[A-Z])[.)] +", text)):
         label, rest = numbered[1].lower(), text[numbered.end() :]
     readings = points_in(rest)
-    if label and label[0].isdigit() and "." in label and all(points.each for points in readings):
+    if label and label[0].isdigit() and "." in label and (not readings or (not readings[0].certain and (points_in(text) or readings)[0].certain)):
         label, rest, readings = "", text, points_in(text)
     guidance = ""
     # Points at the end of the first line: what follows is guidance.
@@ -111,7 +120,11 @@ def _table_lines(table: list[Block]) -> list[Line]:
     rest = [i for i in texts if i != category]
     text = next((i for i in rest if _TEXT_COLUMN.search(names[i])), rest[0] if rest else texts[0])
     others = [i for i in rest if i != text]
-    return _grouped(rows, width, label, None if category == text else category, text, points, others)
+    lines = _grouped(rows, width, label, None if category == text else category, text, points, others)
+    if category is None and names[text] and not _TEXT_COLUMN.search(names[text]):
+        # With a table for each category, the first column's name may be the category's.
+        return [Line(table[0], table[0].cells[text], (), "table", children=lines)]
+    return lines
 
 
 def _grouped(
@@ -128,7 +141,7 @@ def _grouped(
         if category is None or not cells[text]:
             lines.append(line)
             continue
-        if cells[category]:
+        if re.search(r"\w", cells[category]) and simplify(cells[category]) != "ditto":
             parent = line_of(Block("heading", row.line, row.line, cells[category]))
             if not lines or simplify(parent.name) != simplify(lines[-1].name):
                 lines.append(parent)

@@ -16,7 +16,7 @@ from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.criteria import CriteriaReader
 from rubricary.reading.rubric.deductions import FAIL, default_amount, is_set_wide, read_rule, read_rules
 from rubricary.reading.rubric.lines import Line, line_of, lines_of
-from rubricary.reading.rubric.points import points_in, split_label, without_box
+from rubricary.reading.rubric.points import points_each, points_in, split_label, stated_maximum, without_box
 from rubricary.reading.rubric.sections import Part, Topic, topic_of
 
 RULE_TOPICS = ("deductions", "caps", "fails")
@@ -29,6 +29,7 @@ _ABOUT_RULES = re.compile(
 _GRADE_BANDS = re.compile(
     r"\W*(?:(?:pass\w*|bands?|grades?|distinction|threshold|good|excellent)\b[^.]{0,14}\d|\d+(?:\+| ?- ?\d+| (?:or|and) )|partial|half )"
 )
+_ORDERS_A_DEDUCTION = re.compile(r"\W*(?:deduct|subtract|dock|(?:take|knock) off|take away|minus) (?:\d|half|one|two|three)")
 _LEAD_IN = re.compile(r"^(\W{0,3}[A-Za-z][\w -]{2,30}(?:\([^()]{0,40}\))?)(?::\*{0,2}|\*\*:)\s+")
 _OUT_OF = re.compile(rf"(?:out of|total(?: of)?:?|max(?:imum)?:?|/) ?({NUMBER})|({NUMBER}) ?(?:points|pts|marks)")
 
@@ -41,6 +42,7 @@ class Scheme:
         self.deductions: list[Deduction] = []
         self.diagnostics: list[Diagnostic] = []
         self.used: set[Block] = set()
+        _find_unnamed_rules(parts)
         _find_unnamed_scoring(parts)
         for part in parts:
             if part.topic in RULE_TOPICS:
@@ -53,8 +55,7 @@ class Scheme:
                 self._rules_in_guidance(part.blocks)
         opening = next((part.heading for part in scoring if part.opens_topic), None)
         reader = CriteriaReader(path, source, _declared_total(opening))
-        each = next((points for points in points_in(opening.text) if points.each), None) if opening else None
-        reader.read(self._tree(scoring), each)
+        reader.read(self._tree(scoring), points_each(opening.text) if opening else None)
         self.categories, self.criteria = reader.categories, reader.criteria
         self.used |= reader.used
         self.diagnostics += reader.diagnostics
@@ -95,6 +96,7 @@ class Scheme:
                 self._take(block, text, topic)
             elif block.kind in ("item", "text", "row", "quote") and not block.is_header:
                 negative = re.match(r"\W*-[\d.½]", simple) or re.search(r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)", simple)
+                negative = negative or _ORDERS_A_DEDUCTION.match(simple)
                 pointed = any(points.certain for points in points_in(text)) or block.kind == "row"
                 is_flagged = block.kind == "row" and re.search(rf"\| (?:{FAIL}|cap\b)", f"| {simple}")
                 rule = read_rule(text, block.line, "scoring") if negative or is_flagged or not pointed else None
@@ -105,7 +107,7 @@ class Scheme:
         """A cap or a fail can be stated under `Notes`. One that the rubric already has is only being discussed."""
         for block in blocks:
             rule = read_rule(_text_of(block), block.line, "scoring") if block.kind in ("text", "item", "quote") else None
-            if rule and rule.kind != "points" and (rule.kind, rule.points) not in {(r.kind, r.points) for r in self.deductions}:
+            if rule and (rule.kind != "points" or _ORDERS_A_DEDUCTION.match(simplify(block.text))) and (rule.kind, rule.points) not in {(r.kind, r.points) for r in self.deductions}:
                 self._take(block, _text_of(block), "scoring")
 
     def _listed_rules(self, part: Part) -> None:
@@ -127,7 +129,7 @@ class Scheme:
                 self._rules_in(block.children, inner, default_amount(text) or default, True)
             elif inner and block.kind == "text" and listed:
                 topic, default = inner if topic != "fails" else topic, default_amount(text) or default
-            elif _GRADE_BANDS.match(simplify(text)):
+            elif _GRADE_BANDS.match(simplify(text)) or stated_maximum(text):
                 continue
             elif block.kind in ("item", "row") or not (listed and topic == "fails"):
                 found = self._take(block, text, topic if block.kind != "text" or not (listed or ended) else "scoring", default)
@@ -190,9 +192,8 @@ def _cell_phrase(cell: str, column: str) -> str:
         if re.match(r"(?:score |total )?(?:cap|ceiling)|max\w* (?:score|total)", column) and text[0] != "-":
             return f"total capped at {text}"
         if re.match(r"limit|max|cap|up to", column):
-            return f"max {'' if re.search('times|count|occ|rep', column) else '−'}{text.lstrip('-')}" + (
-                " times" if re.search("times|count|occ|rep", column) else ""
-            )
+            counts = re.search("times|count|occ|rep|hits|instances|cases", column)
+            return f"at most {text} times" if counts else f"up to −{text.lstrip('-')}"
         return f"−{text.lstrip('-')}" + (" each" if re.search(r"each|per ", column) else "")
     return cell
 
@@ -208,15 +209,27 @@ def _introduces(block: Block, text: str) -> Topic | None:
 
 def _names_scoring(heading: Block, lines: list[Line]) -> bool:
     """`### Criteria` under `## Scoring` is no category."""
-    return bool(re.fullmatch(r"(?:scoring|criteria|points|rubric|checklist|skeleton)\W*", simplify(heading.text))) and bool(lines)
+    return bool(re.fullmatch(r"(?:scoring|criteria|points|rubric|checklist|checks|skeleton)\W*", simplify(heading.text))) and bool(lines)
 
 
 def _declared_total(heading: Block | None) -> Decimal | None:
-    if heading is None or any(points.each for points in points_in(heading.text)):
+    if heading is None:
         return None
-    if found := _OUT_OF.search(simplify(heading.text)):
+    each = points_each(heading.text)
+    text = each.text if each else heading.text
+    if found := _OUT_OF.search(simplify(text)):
         return to_decimal(found[1] or found[2])
-    return next((points.value for points in points_in(heading.text) if points.certain), None)
+    return next((points.value for points in points_in(text) if points.certain), None)
+
+
+def _find_unnamed_rules(parts: list[Part]) -> None:
+    """Whatever its heading, a list below the criteria in which every line takes points away is one of deductions."""
+    for part in parts[2:]:
+        lines = [block for block in part.blocks if block.kind in ("item", "row") and not block.is_header]
+        if lines and part.topic in ("scoring", "prose", "rounds") and part.heading:
+            rules = [read_rule(block.text, 0, "scoring") for block in lines[:20]]
+            if all(rules) and any(rule and rule.kind == "points" for rule in rules):
+                part.topic = "deductions"
 
 
 def _find_unnamed_scoring(parts: list[Part]) -> None:
@@ -230,7 +243,7 @@ def _find_unnamed_scoring(parts: list[Part]) -> None:
         headed = titled and any(points.certain for points in points_in(part.heading.text if part.heading else ""))
         if (named and not headed) or (part.topic == "truth" and not headed):
             continue
-        if headed or any(line.is_pointed and _is_certain(line) for line in lines_of(part.blocks)):
+        if headed or points_each(part.heading.text if part.heading else "") or any(line.is_pointed and _is_certain(line) for line in lines_of(part.blocks)):
             part.topic, part.opens_topic = "scoring", not titled
 
 

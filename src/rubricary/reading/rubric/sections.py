@@ -6,7 +6,7 @@ from typing import Literal
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.rubric.points import points_in, stated_maximum
+from rubricary.reading.rubric.points import points_each, points_in, stated_maximum
 
 Topic = Literal["intro", "truth", "scoring", "deductions", "caps", "fails", "rounds", "prose"]
 
@@ -18,14 +18,14 @@ _TOPICS: tuple[tuple[Topic, re.Pattern[str]], ...] = tuple(
     (topic, re.compile(rf"(?:{pattern})\b"))
     for topic, pattern in (
         ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)|minus|negative \w+"),
-        ("deductions", r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|take off|lose points"),
+        ("deductions", r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|(?:take|knock) off|lose points|corrections$"),
         ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
         ("fails", rf"{_AUTO}[ -]?(?:fail\w*|zeros?|0)|fail(?:ure)? (?:conditions?|if)|disqualif\w+|deal.?breakers?"),
-        ("fails", r"k\.? ?o\b|knock.?out|.{0,40}\((?:result|score|total|mark)s? (?:= |of |is )?(?:0|zero)"),
+        ("fails", r"k\.? ?o\b|knock.?out|.{0,40}\((?:result|score|total|mark|automatic|instant)s? (?:= |of |is )?(?:0|zero)|fails? outright"),
         ("fails", r"(?:fails?|zero if|kill(?:ers?| (?:switch(?:es)?|conditions?|criteria))?|vetoe?s?|blockers?|gates?|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$"),
         ("prose", r"(?:grade|grading|score|scoring|rating|performance) (?:bands?|scale|levels?|notes?|guidance)"),
         ("prose", r"bands?|letter (?:grades?|equiv\w+)|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?"),
-        ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+|solution)"),
+        ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+|solution|position)|reference$"),
         ("truth", r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right|true)"),
         ("scoring", r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing| scheme)|points|scores?"),
         ("scoring", r"evaluation$|assessment$|how (?:to|we|it is) (?:score|grade|mark)\w*|grading (?:sheet|grid|table)"),
@@ -49,7 +49,7 @@ class Part:
 
 
 def topic_of(heading: str) -> Topic | None:
-    text = _NUMBERING.sub("", simplify(heading)).rstrip(": ")
+    text = _NUMBERING.sub("", simplify(heading)).rstrip(":. ")
     return next((topic for topic, pattern in _TOPICS if pattern.match(text)), None)
 
 
@@ -76,7 +76,7 @@ def split_parts(blocks: list[Block]) -> list[Part]:
 
 def _topic(heading: Block, enclosing: Topic | None, previous: Topic) -> tuple[Topic, bool]:
     named = topic_of(heading.text)
-    has_points = bool(points_in(heading.text))
+    has_points = bool(points_in(heading.text) or points_each(heading.text))
     in_scoring = "scoring" in (enclosing, previous)
     # `Prompt adherence (3)` and `Marking of sources (2)` are categories, whatever their first word.
     if has_points and in_scoring and named not in ("deductions", "caps", "fails"):
@@ -93,7 +93,7 @@ def _implies_heading(block: Block, following: Block | None, topic: Topic) -> boo
     """Whether a bold or bare line stands for a heading."""
     if block.kind not in ("text", "item") or len(block.text) > 130 or "\n" in block.text:
         return False
-    text = simplify(block.text)
+    text = simplify(block.text.replace(".**", "**"))
     name = re.split(r" \(| - |: | \[|  |, (?=\d)| (?:max|out of) ", text, maxsplit=1)[0]
     rest = text[len(name) :]
     named = topic_of(name) if len(name.split()) <= 5 and not re.search(r"[.?\d]$|^\W?\d\S* ", name) else None

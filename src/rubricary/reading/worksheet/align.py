@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from rubricary.model.value import format_points
 from rubricary.reading.inline import stems
 from rubricary.reading.worksheet.clusters import NUMERIC, VERDICTS, clusters, leading
 from rubricary.reading.worksheet.entries import Entry
@@ -95,12 +96,13 @@ def _copied(entry: Entry, guide: Guide) -> list[int]:
 
 def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
     is_detail = not entry.label and _NOT_A_CRITERION.match(entry.text + " |" * bool(entry.cells))
-    if (is_detail and not (entry.block.kind == "item" and entry.text.startswith(("date", "evidence")) and not entry.parent)) or re.match(r"\W*-[\d.½]", entry.cell("max", "points")):
+    is_listed = entry.block.kind == "item" and not entry.parent or bool(re.match(r"\W?[\d.]+ ?/ ?\d+\W?$|\W?[\d.]{1,4}\W?$", entry.cell("award")))
+    if (is_detail and not (is_listed and entry.text.startswith(("date", "evidence")))) or re.match(r"\W*-[\d.½]", entry.cell("max", "points")):
         return None
-    is_verdict_row = re.match(r"\W*(?:verdict|result|outcome)", entry.text) and (entry.block.kind in ("row", "item") or "+" in entry.text)
+    is_verdict_row = re.match(r"\W*(?:verdict|result|outcome)", entry.text) and f"/{format_points(guide.rubric.max)}" not in entry.text
     if not entry.label[1:] and is_sum_line(entry) and not (is_verdict_row and guide.criteria.resemblance(entry.text[:7])):
         return None
-    if entry.label in guide.rule_labels or (entry.index == 0 and re.search(r"\b(?:v|r|round )\d", entry.text)):
+    if entry.label in guide.rule_labels or (entry.index == 0 and entry.block.kind != "item" and re.search(r"\b(?:v|r|round )\d", entry.text)):
         return None
     marking, _ = cut(entry)
     found = [cluster for cluster in clusters(marking.rest) if cluster.closed or not marking.reworded or cluster.has("fraction")]
@@ -119,8 +121,10 @@ def _candidate(entry: Entry, guide: Guide) -> _Candidate | None:
             return None
         if len(members) == 1:
             shares = {members[0]: 0.35}
-        elif not shares or guide.rubric.categories[int(entry.heads)].max in out_of:
+        elif not shares or re.search(r"\d ?\+ ?\d", entry.text) or guide.rubric.categories[int(entry.heads)].max in out_of:
             return None
+    if entry.block.kind == "heading" and max(shares.values(), default=0) < _FAINT and not entry.label:
+        return None
     if not is_marked and max(shares.values(), default=0) < _CLEAR and not entry.label and entry.block.kind != "row":
         return None
     return _Candidate(entry, shares, set(out_of), is_marked, len(stems(labels[0])) if marking.reworded or marking.in_cell else 0, entry.heads is None and guide.speaks_of_rule("", entry.text))
@@ -143,7 +147,7 @@ def _support(candidate: _Candidate, index: int, shape: object, guide: Guide) -> 
     weight = 2 * candidate.shares.get(index, 0) + (0.3 if entry.shape == shape else -0.7) + 0.2 * candidate.is_marked
     if entry.label:
         is_named = entry.label == criterion.label and not criterion.label.isdigit() and guide.labels_are_unique
-        weight += 2 if is_named else (0.5 if candidate.word_count else 0.9) if entry.label.lstrip("c") in (criterion.label, str(index + 1)) else 0
+        weight += 2 if is_named else (0.5 if candidate.word_count and "#" not in entry.markdown[:4] else 0.9) if entry.label.lstrip("c") in (criterion.label, str(index + 1)) else 0
     if candidate.out_of:
         weight += 0.3 if criterion.points in candidate.out_of else -0.2
     if entry.category is not None:
@@ -161,6 +165,7 @@ def _take_clear(candidates: list[_Candidate], shape: object, guide: Guide, align
         others = [support[candidate, other] for other in wanted if other != index]
         others += [support[other, index] for other in usual if other is not candidate]
         is_named = candidate.entry.label == guide.rubric.criteria[index].label != "" and not candidate.entry.label.isdigit()
+        is_named = is_named or (candidate.entry.label == str(index + 1) and f"#{index + 1}" in candidate.entry.markdown[:8])
         if (is_named or candidate.shares.get(index, 0) >= _CLEAR) and support[candidate, index] >= max(others, default=0) + 0.6:
             alignment.entries[index] = [candidate.entry]
 
@@ -209,7 +214,7 @@ def _take_leftovers(candidates: list[_Candidate], entries: list[Entry], alignmen
     tables = {found[0].block.header for found in alignment.entries.values()}
     for candidate in candidates:
         entry = candidate.entry
-        if not candidate.is_marked or candidate.is_like_a_rule or re.match(r"\W*-[\d.½]", entry.cell("award")) or entry.heads is not None or entry.zone != "marks" or entry.shape not in shapes:
+        if not candidate.is_marked or candidate.is_like_a_rule or re.search(r"(?<![\w)])-\d", entry.text[:200]) and not _CONTRACT_LEAD.match(entry.text) or re.match(r"\W*-[\d.½]", entry.cell("award")) or entry.heads is not None or entry.zone != "marks" or entry.shape not in shapes:
             continue
         if entry.block.kind == "row":
             is_among = entry.block.header in tables

@@ -1,7 +1,7 @@
 """What one line says that a criterion earned."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -18,6 +18,7 @@ _HEDGE = re.compile(
     r"\b(?:would\w*|could|might|had|was|were|if|than|instead of|rather|from|vs|considered|tempted|first|originally|not)\b"
 )
 _SENTENCE_START = re.compile(r"[.;(\n][^.;(\n]*$")
+_LEADS_TO_A_MARK = re.compile(r"\b(?:so|thus|hence|it's|that's|worth|full|the|gives?|allows|call it|makes it) $")
 _HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|(?<!\d)(?:½|0?\.5\b)")
 
 
@@ -31,6 +32,7 @@ class Claim:
     out_of: Decimal | None = None
     end: int = 0
     concludes: bool = False
+    is_loss: bool = False
 
 
 @dataclass(slots=True)
@@ -53,14 +55,15 @@ class Marking:
 
 def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds) -> Claim:
     """`own_text` is the criterion's wording: a number that it has too, in the same place, is no mark."""
-    said = list(marking.lead)
+    said = [t._replace(kind="bracket", text=t.text.lstrip("+")) if marking.copies_number and t.kind == "number" else t for t in marking.lead]
+    marking = replace(marking, rest=rounds.without_asides(marking.rest))
     found = [c for c in clusters(marking.rest) if not (marking.reworded and _is_wording(c, marking.rest, own_text))]
     found = [cluster.without_misfits(points) for cluster in found]
     if marking.is_decided:
         # Only `→ 1` straight after the text can contradict `(2/2)` before it.
         found = [c for c in found[:1] if _is_next(c, marking) and c.has("arrow") and c.has(*NUMERIC) and c.closed]
     end = 0
-    while found and _gives_points(found[0], marking, said):
+    while found and _gives_points(found[0], marking, said, points):
         end = found[0].end
         said += found.pop(0).tokens
     ranked = [(c, rank) for c in found if (rank := _rank(c, c is found[0], marking, points, rounds, end))]
@@ -167,10 +170,11 @@ def _from_numbers(numbers: list[Token], verdict: Claim, points: Decimal, out_of:
         size = numbers[0].values[0]
         # `text -1` is a loss of 1, or a dash and an award of 1.
         options = tuple(dict.fromkeys((points - size, size) if size <= points else ()))
+        options = options[:1] if numbers[0].text[0].isalpha() else options
         agreed = [option for option in options if option in verdict.options or (verdict.style == "undefined" and 0 < option < points)]
         if not options:
             return Claim("undefined", out_of=out_of)
-        return Claim("number", tuple(agreed or options), "likely" if len(agreed or options) == 1 else "guess", out_of)
+        return Claim("number", tuple(agreed or options), "likely" if len(agreed or options) == 1 else "guess", out_of, is_loss=True)
     # In `closing 443  2`, the first number is a part of the text.
     gains = gains[1:] if len(gains) > 1 and not fractions and gains[0] > 2 * points else gains
     options = tuple(dict.fromkeys(gains))
@@ -208,13 +212,13 @@ def _rank(cluster: Cluster, is_first: bool, marking: Marking, points: Decimal, r
     before = marking.rest[max(0, cluster.start - 80) : cluster.start]
     if sentence := _SENTENCE_START.search(before):
         before = sentence[0]
-    is_own_words = is_first and marking.reworded and not sentence
+    is_own_words = is_first and marking.reworded and not sentence and " - " not in before and ": " not in before
     if not is_own_words and not cluster.closed and rounds.names_another(re.split("[.;]", marking.rest[cluster.end : cluster.end + 40])[0]):
         return 0
     is_stated = cluster.last and any(token.text.endswith(("mark", "marks", "point", "points")) for token in cluster.tokens)
     if is_stated and not rounds.names_another(before) and not re.search(r"\bwould|\bif\b|\blos[te]", before):
         return 3
-    if not is_own_words and (_HEDGE.search(before[-24:]) or rounds.names_another(before)) and not before.endswith("- "):
+    if not (is_first and marking.reworded and not sentence) and (_HEDGE.search(before[-24:]) or rounds.names_another(before)) and not before.endswith("- "):
         return 0
     is_next = _is_next(cluster, marking, end)
     fractions = [token for token in cluster.tokens if token.kind == "fraction"]
@@ -222,12 +226,17 @@ def _rank(cluster: Cluster, is_first: bool, marking: Marking, points: Decimal, r
         return 3 if cluster.closed or (is_first and (is_next or marking.reworded)) else 1 if cluster.apart else 0
     if fractions and fractions[0].values[1] > 4 * points + 10:
         return 0
+    if fractions and not cluster.closed and (marking.lead or not is_first):
+        return 0
     if fractions and not (is_next or (is_first and marking.reworded and cluster.closed)):
         return 0
     if cluster.has("label", "arrow") or cluster.bold or (marking.in_cell and is_next):
         return 3 if cluster.closed or (marking.in_cell and is_next) else 1
     if cluster.closed:
-        return 2 if is_next or cluster.apart or (cluster.last and is_first) else 1
+        if is_next or cluster.apart or (cluster.last and is_own_words):
+            return 2
+        # In `as in call 2.` or `at width 4`, the number belongs to the word before it.
+        return int(is_own_words or not cluster.has("number") or bool(_LEADS_TO_A_MARK.search(before)) or cluster.tokens[-1].text[-1].isalpha())
     return 1 if is_next or (is_first and marking.reworded and cluster.apart) else 0
 
 
@@ -236,9 +245,9 @@ def _is_next(cluster: Cluster, marking: Marking, end: int = 0) -> bool:
     return not any(letter.isalnum() for letter in marking.rest[end : cluster.start][:200])
 
 
-def _gives_points(cluster: Cluster, marking: Marking, said: list[Token]) -> bool:
+def _gives_points(cluster: Cluster, marking: Marking, said: list[Token], points: Decimal) -> bool:
     """Whether a cluster is only the `(2)` that follows a criterion's text."""
-    if not all(token.kind in ("bracket", "maximum") for token in cluster.tokens):
+    if not all(token.kind in ("bracket", "maximum") and token.values[0] <= 4 * points + 10 for token in cluster.tokens):
         return False
     if cluster.tokens[0].text[0] == "[" and said and not cluster.tokens[0].text[-2].isalpha():
         return False

@@ -53,7 +53,8 @@ class Cluster(NamedTuple):
         place = self.tokens.index(token)
         before = self.text[self.tokens[place - 1].end : token.start] if place else self.text[token.start - 2 : token.start]
         is_beside_the_mark = bool(re.search(r",|  |\t", before)) if place else before[:1].isalpha() and self.text.startswith("  ", token.end)
-        return token.values[1] != points and is_beside_the_mark
+        runs_on = place > 0 and bool(_GOES_ON.match(self.text, token.end))
+        return token.values[1] != points and (is_beside_the_mark or runs_on)
 
 
 def leading(text: str) -> tuple[list[Token], int]:
@@ -67,7 +68,7 @@ def leading(text: str) -> tuple[list[Token], int]:
         is_text = (token.kind == "number" and has_number) or is_word
         if token.kind in ("label", "arrow") and not found:
             break
-        is_text = is_text or (token.kind == "fraction" and token.values[1] > 100 and bool(found))
+        is_text = is_text or (token.kind == "fraction" and bool(found) and (token.values[1] > 100 or " of " in token.text))
         if (goes_on and is_text) or (token.kind == "loss" and goes_on):
             break
         found.append(token)
@@ -118,7 +119,7 @@ def clusters(text: str) -> list[Cluster]:
 def _runs_on(token: Token, text: str) -> bool:
     # A verdict set in a column of its own is one, whatever follows.
     in_column = token.kind in VERDICTS and text[max(0, token.start - 2) : token.start] in ("  ", " \t")
-    is_complete = token.text == "yes" or in_column or not token.text[-1].isalnum() or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
+    is_complete = token.text == "yes" or token.text[0] == "+" or in_column or not token.text[-1].isalnum() or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
     return not is_complete and bool(_GOES_ON.match(text, token.end))
 
 

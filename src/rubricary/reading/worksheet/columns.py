@@ -27,8 +27,8 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = tuple(
         ("category", r"^(?:cat\b|category|section|area|dimension|group)"),
     )
 )
-_VALUE = re.compile(r"[-+(\[ ]*(?:[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?)[)\]]?")
-_SYMBOL = re.compile(r"[^\w\s]{1,3}|\[.?\]|yes|no|y|n|x|pass|fail|partial|met|not met|n/a")
+_VALUE = re.compile(r"[-+(\[ ]*(?:[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?)[)\]]?(?: (?://|#|\().*)?")
+_OPENS_WITH_VERDICT = re.compile(r"(?:[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*)")
 
 
 def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[Role]:
@@ -51,6 +51,8 @@ def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[R
         roles[index] = "award" if index in preferred else "other"
     if "points" in roles and "max" in roles and "award" not in roles:
         roles[roles.index("points")] = "award"
+    elif roles.count("points") == 2 and "award" not in roles and "max" not in roles and not re.search("poin|pts|mark", names[_last(roles, "points")]):
+        roles[_last(roles, "points")] = "award"
     if "award" in roles and "max" in roles:
         roles = ["note" if role == "points" else role for role in roles]
     return roles
@@ -62,16 +64,22 @@ def _role(name: str, cells: list[str], rounds: Rounds) -> Role:
     if rounds.names_another(name):
         return "other"
     role = next((role for role, pattern in _ROLES if pattern.search(name)), None)
+    if role == "max" and re.search("hits|times|count|occ|repeat", name):
+        return "other"
+    if role in (None, "note") and _mostly(_OPENS_WITH_VERDICT, cells) and not re.search("evidence|note|comment|why", name):
+        return "verdict"
     if role in ("max", "points", "count", "lost") and cells and not any(re.search(r"[\d½]|^\W*$|^.$", cell) for cell in cells):
         return "text"
     if role:
         return role
-    if _mostly(_SYMBOL, cells):
-        return "verdict"
     if _mostly(_VALUE, cells):
         counts_up = len(cells) > 2 and [cell.rstrip(".") for cell in cells[:3]] == ["1", "2", "3"]
         return "id" if counts_up else "points"
     return "text" if cells else "note"
+
+
+def _last(roles: list[Role], role: Role) -> int:
+    return len(roles) - 1 - roles[::-1].index(role)
 
 
 def _mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:

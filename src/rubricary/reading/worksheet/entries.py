@@ -16,9 +16,9 @@ Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
 _STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.IGNORECASE)
 _LABEL = re.compile(
     rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
-    rf"|(\d{{1,2}}(?:\.\d{{1,2}}|[a-z])?|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
+    rf"|(?:\((?=[a-z]\)))?([1-9]\d?(?:(?:\.\d{{1,2}}){{1,2}}|[a-z])?|[ivx]{{1,4}}\.[a-z]|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
 )
-_VERDICT_FIRST = re.compile(r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|[^\w\s(\[¦-]{1,2})[ \t]+")
+_VERDICT_FIRST = re.compile(r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|[^\w\s(\[¦-]{1,2})[ \t]+(?:- )?")
 _NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
 _NUMBERED = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")
 

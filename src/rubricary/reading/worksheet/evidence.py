@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rubricary.reading.inline import balanced, plain, simplify, stems
+from rubricary.reading.inline import BOLD, balanced, plain, simplify, stems
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.worksheet.entries import Entry
 
@@ -26,7 +26,7 @@ def evidence_of(entry: Entry, start: int, own_text: str, following: Sequence[Ent
 
 
 def _adds_words(text: str, own_text: str) -> bool:
-    if own_text in text:
+    if own_text in text or own_text in " ".join(text.replace(BOLD, "").split()):
         return False
     return sum(len(stem) > 3 and stem.isalpha() for stem in set(stems(text)) - set(stems(own_text))) > 1
 
@@ -34,7 +34,7 @@ def _adds_words(text: str, own_text: str) -> bool:
 def _from(entry: Entry, start: int) -> str:
     """The Markdown that stands where the simplified text has `start`: both have the same letters and digits."""
     first_line, _, later_lines = entry.markdown.partition("\n")
-    if entry.text[start : start + 1] in ("", "\n") and entry.text.count("\n", 0, start) == 0:
+    if entry.text[start : start + 1] in ("", "\n") and "\n" not in entry.text[:start]:
         return later_lines if first_line else entry.markdown
     remaining = sum(letter.isalnum() for letter in entry.text[start:])
     if not remaining:
@@ -50,7 +50,7 @@ def _row_remarks(entry: Entry, own_text: str) -> str:
     for name, role, cell in zip(names, entry.roles, entry.block.cells, strict=False):
         if role == "note" or (role == "text" and _adds_words(simplify(cell), own_text)):
             remarks.append(cell)
-        elif cell and (role == "other" or (role != "text" and role != "category" and len(plain(cell)) > 8)):
+        elif role not in ("text", "category") and re.search(r"[^\W\d]{4}", cell) and len(plain(cell)) > 8:
             others.append(f"{plain(name)}: {cell}")
     remarks += entry.block.cells[len(names) :]
     return "\n\n".join(filter(None, (*remarks, " · ".join(others))))

@@ -31,7 +31,7 @@ _NAMES: tuple[tuple[Kind | None, int, str], ...] = (
 )
 _NAME = re.compile(r"\b(?:" + "|".join(f"({pattern})" for _, _, pattern in _NAMES) + r")(?![\w-])")
 _SIGNED = rf"(?:(?<![\w)])-)?{NUMBER}"
-_VALUE = re.compile(rf"(?<![/\w])(?<!\w-)(?P<n>{_SIGNED}){UNIT}?(?: ?(?:/|out of|of)(?: a possible)? ?(?P<of>{NUMBER}){UNIT}?)?(?![/\w]|-\w)")
+_VALUE = re.compile(rf"(?<![/\w])(?<!\w-)(?P<n>{_SIGNED}){UNIT}?(?: ?(?:/|out of|of)(?: a possible| the)? ?(?P<of>{NUMBER}){UNIT}?)?(?![/\w]|-[a-z])")
 _LINK = re.compile(r"(?:[\s:=|→>*~-]|\b(?:is|of|so|comes to|awarded|score|earned)\b|[^\w\s.,;(]|\([^()]{0,30}\))*+")
 _OUTCOME = re.compile(
     r"(?:=|→|->|=>|\b(?:floor(?:ed|s)?|capp?(?:ed|s)?|clamped|reduced|down|comes?|brings? it|takes? it) (?:to|at)|\bcapped|brought back to|"
@@ -45,6 +45,10 @@ _HEDGE = re.compile(
 )
 _SENTENCE = re.compile(r"(?<=[^\d\s])\.\s|(?<=\d)\.\s(?=\D)|[;!]\s|\s[·•]\s")
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
+_IN_PASSING = re.compile(
+    rf"^{BOLD}({NUMBER}){BOLD}|(?:\bmakes? (?:that|it)|\bthat makes|\bleaves|\bcomes to|\blands (?:at|on)|, so|\bends up (?:at|on|with))"
+    rf" +{BOLD}?({NUMBER_OR_WORD}){UNIT}?{BOLD}?(?: *$|[.,;!]| overall| in all)"
+)
 _IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_OR_WORD})")
 _ONLY_VALUE = re.compile(rf"\({NUMBER} ?/ ?{NUMBER}\)")
 
@@ -71,7 +75,7 @@ def is_sum_line(entry: Entry) -> bool:
         return not re.match(r"(?!auto|fail|pass|zero)[a-z]", rest[link.end() if link else 0 :]) or "total" in name[0] and rest[:1] == ":"
     if _ARITHMETIC.match(text):
         return True
-    return not entry.label and entry.block.kind == "text" and bool(_STANDS_ALONE.match(entry.text)) and len(text) < 14
+    return not entry.label and entry.block.kind == "text" and bool(_STANDS_ALONE.match(entry.text)) and len(_ASIDE.sub("", text)) < 14
 
 
 def read_figures(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Figure]:
@@ -84,7 +88,21 @@ def read_figures(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Fig
         elif entry.label not in guide.rule_labels and re.search(r"[\d½]|zero| out of ", entry.block.text):
             found = list(_in_row(entry, guide, rounds) if entry.block.header else _in_line(entry, entries, guide, rounds))
             figures += [_placed(figure, entries, guide) for figure in found]
+    if all(figure.kind != "total" for figure in figures):
+        figures += _closing_figure(entries, guide, rounds)
     return figures
+
+
+def _closing_figure(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Figure]:
+    """With no other total, the last lines may give one in passing: `I make that 17.`"""
+    for entry in reversed(entries[-3:]):
+        text = _SENTENCE.split(entry.text + " ")
+        for sentence in reversed(text[:20]) if not entry.read_as and entry.heads is None and entry.label not in guide.rule_labels else ():
+            found = _IN_PASSING.search(sentence)
+            if found and not rounds.names_another(sentence) and not re.search(r"\bwould|\bif\b", sentence[: found.start()].rpartition(" but ")[2]):
+                value = to_decimal(next(filter(None, found.groups())))
+                return [Figure("total", value, entry, 1)] if value <= guide.rubric.max else []
+    return []
 
 
 def _category_figure(entry: Entry, category: int, guide: Guide, rounds: Rounds) -> list[Figure]:

@@ -19,6 +19,8 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
         return Marking(_lead_of_row(entry, copy), _cells_as_line(entry), in_cell=True), len(entry.text)
     text = entry.text
     copies_number = bool(re.match(r"\+?[\d.½]", source)) and not copy.startswith(source[:3])
+    # Bold that the rubric does not have is the grader's own.
+    copies_number = copies_number and not (text.startswith(BOLD) and source[0] == "+")
     # The rubric's whole line comes first, so that points written after the text are not taken for an award.
     has_points_after = bool(source) and not source.endswith(copy)
     span = (end_of_copy(text, source) if has_points_after else None) or (_copy_after_lead(text, copy) if copy else None)

@@ -23,6 +23,10 @@ from rubricary.reading.worksheet.zones import split_name
 
 _CONTRACT = re.compile(r"\((\d{1,6}(?:\.\d{1,6})?)/(\d{1,6}(?:\.\d{1,6})?)\) ")
 _UNFINISHED = re.compile(r"(?i)\bwip\b|in progress|unfinished|not (?:yet )?(?:finished|graded)|to be (?:graded|continued)")
+_REST_IN_FULL = re.compile(
+    r"\b(?:rest|else|others?|unlisted|not (?:here|listed))\b[^.]{0,30}\b(?:full|everything|met|pass)|\bfull \w+ (?:apart|except|on all)"
+    r"|\b(?:losses|exceptions) only|\bonly (?:the losses|what it|where)|\bnothing lost\b|\ball criteria (?:met|pass)"
+)
 _NEGATIVE = re.compile(r"(?:no|not|never|does not|doesn't|avoids?|without)\b")
 _ADDED_UP = re.compile(rf"[^\w(]*(?:\([^()]*\)\W*)?((?:{NUMBER} ?[+,] ?)+{NUMBER})(?![\w/])")
 _UNDECIDED = ("bare", "empty", "undefined", "tick", "cross", "verdict", "loose", "pending")
@@ -49,6 +53,7 @@ class MarkReader:
             message = f"The rubric has no criterion like “{shortened(plain(entry.markdown))}”."
             is_nothing = claim.options == (ZERO,) or claim.style in ("pending", "bare")
             self._book.report("extra-criterion", entry.line, message, harmless=is_nothing)
+        self._ask_about_unlisted()
         for index in range(len(criteria)) if self._claims else ():
             if index not in self._claims:
                 near = [self._book.sources[slot].line for i in range(index) if (slot := ("award", i)) in self._book.sources]
@@ -205,6 +210,15 @@ class MarkReader:
                 continue
             for index in members:
                 self._book.sources.setdefault(("award", index), entry)
+
+    def _ask_about_unlisted(self) -> None:
+        """A grader may list only the losses, and say that the rest is in full."""
+        criteria = self._guide.rubric.criteria
+        says_so = next((each for each in self._entries if not each.read_as and _REST_IN_FULL.search(each.text)), None) if len(self._claims) < len(criteria) else None
+        if says_so and not any(claim.options == (criteria[index].points,) for index, claim in self._claims.items()):
+            for index in set(range(len(criteria))) - self._claims.keys():
+                self._claims[index] = Claim("number", (criteria[index].points,), "guess")
+                self._book.sources["award", index] = says_so
 
     def _is_sound(self, index: int, claim: Claim) -> bool:
         criterion, line = self._guide.rubric.criteria[index], self._book.sources["award", index].line

@@ -21,9 +21,10 @@ Kind = Literal["points", "cap", "fail"]
 
 _FAIL = re.compile(rf"{FAIL}|\baf\b")
 _CAP_WORD = re.compile(rf"\bcap(?:s|ped)?\b|\bceiling\b|{CAP}")
-_OPENING = re.compile(rf"(?:[^\w\"-]|\[x\]|-(?![\d.½])|\b(?:deduction|penalty|yes|no|applied|not applied|cap|automatic fail)\W?(?::| -))*+")
+_OPENING = re.compile(rf"(?:\[x\]|[^\w\"-]|-(?![\d.½])|\b(?:deduction|penalty|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{{0,24}}\])*+")
 _OWN_AMOUNT = re.compile(rf"[(\[]?(?:-|minus )?{NUMBER}{UNIT}?[)\]]?[ :{BOLD}-]*")
 _RESTATED = re.compile(r"(?:\W|applie[ds]|yes|set-wide)*?-[\d.½]")
+_ONLY_COUNT = re.compile(r" ?[x×] ?\d+(?=\n|$)")
 _NOTHING = re.compile(
     r"\W*(?:none|nil|nothing|n/a|na|no|nope|zero|0|clean|(?:no|0|zero) (?:\w+ ){0,2}(?:deductions?|penalt\w+|deds?|dings)"
     r"|not (?:\w+ )?(?:applied|triggered|applicable))\b(?![.,]\d)(?! (?!appl|trig|to\b|this|here|at all|were|of\b|taken|and\b|or\b|ded|inc|fou|hit)\w)"
@@ -36,7 +37,7 @@ _HYPOTHETICAL = re.compile(r"\b(?:would\w*|could|might|should|if|unless|consider
 _SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BOLD}?\s|;\s|\s[·•]\s")
 _CLAUSE = re.compile(r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the|another|one)\s")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
-_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o| off\b|\blos[te]|less |appl[iy]|cost")
+_SIGN_OF_ONE = re.compile(r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less |appl[iy]|cost")
 _BOILERPLATE = re.compile(rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b|-{NUMBER}|[x×] ?\d")
 
 
@@ -123,19 +124,22 @@ class MentionFinder:
         same = wordings.copied_at(text[amount.end() :]) if amount else []
         same = same or wordings.copied_at(text[start:]) or wordings.copied_at(re.sub(r"^(?:\W|\[x\])+", "", text))
         is_heading = entry.block.kind == "heading" or (entry.heads is not None and not split_name(text)[1].strip(":"))
-        if not same or (is_heading and not (len(same) and entry.block.kind == "item")):
+        if not same or (is_heading and entry.block.kind != "item"):
             return None
         rule = same[0]
         span = end_of_copy(text, wordings.sources[rule]) or end_of_copy(text, wordings.texts[rule])
         if span is None or (len(wordings.texts[rule]) < 16 and re.match(r" [a-z]", text[span[1] :]) and len(self._of_kind("fail")) > 1):
+            return None
+        if re.search(r"\b(?:no|not an?) $", text[: span[0]]):
             return None
         before, after = text[: span[0]], self._without_other_rounds(text[span[1] :])
         is_listed = entry.block.kind in ("item", "row") or entry.zone in RULE_ZONES or bool(amount) or bool(before.strip())
         if not is_listed or (entry.heads == "fails" and entry.block.kind == "text" and not entry.struck and after.strip(f" .{BOLD}")):
             return None
         verdict = self._verdict(entry, f"{before} {BOLD}{after}" if before.strip() else after, rule)
+        rest = span[1] + (count.end() if (count := _ONLY_COUNT.match(after)) else 0)
         is_copy = not (any(letter.isalnum() for letter in after.replace("set-wide", "")) or entry.below or entry.cell("note"))
-        return Mention(entry, self._rules[rule].kind, rule, verdict, True, True, is_copy, rest=span[1], restates_amount=bool(_RESTATED.match(after)))
+        return Mention(entry, self._rules[rule].kind, rule, verdict, True, True, is_copy, rest=rest, restates_amount=bool(_RESTATED.match(after) or re.match(r"\[-[\d.]+\]", before) and wordings.sources[rule][0] != "["))
 
     def _reworded(self, entry: Entry) -> Mention | None:
         text = self._without_other_rounds(entry.text if len(entry.struck) < 8 else entry.struck)
@@ -168,9 +172,9 @@ class MentionFinder:
         is_effect = bool(amounts) and not REPEATS.search(f"{text} {cells}")
         if verdict.answer is None and re.search(rf"(?:→|->|^=) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]", text):
             verdict.answer = "yes"
-        is_denied = re.match(r"\W*(?:\[x\]\W*)?(?:no|not|never|did not|didn't)\b", text) and rule is not None
-        if is_denied and verdict.answer is None and not re.search(r"-[\d.]", text) and not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0]):
-            verdict.answer = "no"
+        is_denied = re.match(r"(?:\[x\])?\W*(?:no|not|never|did not|didn't)\b", text) and rule is not None
+        if is_denied and verdict.answer is None and not re.search(r"-[\d.]", text) and (kind == "fail" and _FAIL.search(text[:30]) or not re.search(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't", self._guide.rules.texts[rule or 0])):
+            verdict.answer, verdict.symbol = "no", None
         return Mention(entry, kind, rule, verdict, True, opens or bool(amounts) or bool(_CAP_WORD.search(f"{text} {cells}") or _FAIL.search(f"{text} {cells}")), by_amount=by_amount, is_effect=is_effect)
 
     def _is_answered(self, entry: Entry, text: str) -> bool:
@@ -241,7 +245,7 @@ class MentionFinder:
         if len(entry.struck) >= 8:
             verdict.answer = "no"
         elif entry.below and verdict.symbol not in ("ticked", "unticked"):
-            below = read_verdict("\n".join(each.text for each in entry.below[:3] if each.block.kind in ("item", "text")))
+            below = read_verdict("\n".join(each.text for each in entry.below[:3] if each.block.kind != "code" and (each.block.kind != "quote" or len(_SENTENCE.split(each.text + " ")[0]) < 24 or each.text.startswith("appl"))))
             verdict.answer = verdict.answer or below.answer
             verdict.times, verdict.said_times = verdict.times or below.times, verdict.said_times or below.said_times
             verdict.counts += below.counts or [len(entry.below)]
@@ -263,8 +267,9 @@ class MentionFinder:
             verdict.times = int(count[0])
         if effect and to_decimal(effect[1]) and "cap" not in given:
             verdict.amounts = [*verdict.amounts, to_decimal(effect[1])]
+            verdict.answer = verdict.answer if entry.cell("verdict") and entry.cell("award", "lost") else "yes"
             verdict.answer = verdict.answer or "yes"
-        elif count and verdict.answer is None:
+        elif count and (verdict.answer is None or not entry.cell("verdict", "award")):
             verdict.answer = "yes" if verdict.times else "no"
         elif has_column and not re.search(rf"[^\s{BOLD}-]", given):
             verdict.answer = "no" if given or verdict.answer is None and not entry.cell("note") else verdict.answer
@@ -333,7 +338,7 @@ class MentionFinder:
 
 def _has_content_below(heading: Entry, entries: list[Entry]) -> bool:
     following = next((each for each in entries if each.index > heading.index), None)
-    return following is not None and (following.parent is heading or following.block.kind in ("item", "row") or heading.text.endswith(":"))
+    return following is not None and (following.parent is heading or following.block.kind in ("item", "row") or heading.text.endswith(":") or bool(re.match(r"\W*(?:n|no|none|\[ \])(?:$|\W)", following.text)))
 
 
 def _is_multiple(amount: Decimal, points: Decimal | None, repeats: bool, limit: Decimal | None) -> bool:

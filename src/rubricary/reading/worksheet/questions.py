@@ -24,6 +24,7 @@ class Question:
     fix: str
     rivals: list[Reading] = field(default_factory=list)
     is_from_prose: bool = False
+    is_plain: bool = False
 
     @property
     def slots(self) -> set[Slot]:

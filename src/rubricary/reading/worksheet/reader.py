@@ -4,6 +4,7 @@ import re
 
 from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.worksheet import Mark, Ruling, Worksheet
+from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block, outline, unfenced, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.worksheet.align import align
@@ -57,6 +58,8 @@ class WorksheetReading:
         self.figures = read_figures(entries, guide, rounds)
         rulings.read(marks.is_contract)
         marks.decide(has_total=any(figure.kind != "deducted" for figure in self.figures))
+        if marks.found and not self.figures and marks.is_untouched and not rulings.any_applied:
+            book.questions.clear()
         self.found = marks.found
         self.found_all = marks.found == len(guide.rubric.criteria)
 
@@ -84,7 +87,7 @@ class WorksheetReading:
             self._rulings(outcome) if readable else (),
             self.stated.value if self.stated else None,
             self.stated.entry.line if self.stated else 0,
-            _notes(blocks, entries, self.figures, source) if readable else original,
+            _notes(blocks, entries, self.figures, source, guide.rubric.title) if readable else original,
             details.model,
             details.grader,
             details.date,
@@ -109,7 +112,7 @@ def _under_fail(found: Diagnostic) -> Diagnostic:
     return as_warning(found) if is_moot else found
 
 
-def _notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], source: list[str]) -> str:
+def _notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], source: list[str], title: str) -> str:
     """Everything that is shown nowhere else, without the headings and sums of the skeleton."""
     sums = {figure.entry for figure in figures}
     dropped: set[Block] = set()
@@ -119,7 +122,7 @@ def _notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], sou
         is_bare = is_frame and _NO_REMARK.fullmatch(split_name(entry.text)[1] + entry.cell("note")) and len(split_name(entry.text)[0]) < 40
         if entry.read_as not in ("", "remark") or entry.block.is_header:
             dropped.update(entry.lines)
-        elif is_bare and not (has_content and entry.heads is not None) or (entry.index == 0 and entry.block.level == 1 and len(entry.text) < 24):
+        elif is_bare and not (has_content and entry.heads is not None) or (entry.index == 0 and entry.block.level == 1 and len(entry.text.replace(simplify(title), "")) < 32):
             dropped.update(entry.lines)
         else:
             has_content = True

@@ -38,12 +38,16 @@ def _is_clamped(outcome: Outcome) -> bool:
 class Reconciler:
     def __init__(self, book: Notebook, figures: list[Figure], guide: Guide) -> None:
         self._book, self._guide = book, guide
+        marks = [entry.index for (kind, _), entry in book.sources.items() if kind == "award"]
+        rulings = [entry.index for (kind, _), entry in book.sources.items() if kind == "times"]
+        last = figures[-1] if figures else None
+        if last and last.entry.text.startswith("sum") and last.entry.index > max(rulings, default=0) and all(each.kind != "total" for each in figures):
+            # `sum`, at the very end, is the total.
+            last.kind, last.rank = "total", 2
         self._subtotals = [figure for figure in figures if figure.kind != "total"]
         totals = [figure for figure in figures if figure.kind == "total"]
         totals = [figure for figure in totals if figure.out_of in (None, guide.rubric.max)] or totals
         self._totals = sorted(totals, key=lambda figure: (figure.rank, figure.entry.index))
-        marks = [entry.index for (kind, _), entry in book.sources.items() if kind == "award"]
-        rulings = [entry.index for (kind, _), entry in book.sources.items() if kind == "times"]
         self._before_deductions = range(max(marks, default=0), max(rulings, default=0))
 
     def settle(self) -> Outcome:
@@ -116,7 +120,7 @@ class Reconciler:
         question, chosen = self._book.questions[place], pool[0]
         has_total = self.stated(chosen) is not None
         # At the floor, or under a cap, more deductions or fewer can give one score. The plainest reading then stands.
-        is_moot = confirmed and len({each.result[:2] for each in pool}) == 1 and all(kind == "times" for kind, _ in question.slots)
+        is_moot = confirmed and len({each.result[:2] for each in pool}) == 1 and question.is_plain
         if not is_moot and any(each.choices[place] != chosen.choices[place] and each.result != chosen.result for each in pool):
             if not has_total:
                 return "No total settles it."

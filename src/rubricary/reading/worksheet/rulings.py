@@ -81,16 +81,14 @@ class RulingReader:
             own_text = self._guide.rules.texts[mention.rule]
             self._book.sources[slot] = entry
             self._book.evidence[slot] = "" if mention.is_copy else evidence_of(entry, mention.rest, own_text, (), self._source)
-            if verdict.times is not None and len(self._book.evidence[slot]) < 5:
-                self._book.evidence[slot] = ""
             return True
         # The line stays in the grader's notes.
         for each in (entry, *entry.descendants()):
             each.read_as = "remark"
         is_off = verdict.answer == "no" or (verdict.symbol == "unticked" and verdict.answer is None)
-        if is_off and mention.rule is None and verdict.symbol != "unticked":
+        if is_off and verdict.symbol != "unticked" and (mention.rule is None or mention.by_amount):
             return False
-        if earlier and (mention.kind != "points" or is_off or mention.rest or not mention.by_amount and not earlier.rest):
+        if earlier and (mention.kind != "points" or (is_off and not mention.by_amount) or mention.rest or not mention.by_amount and not earlier.rest):
             self._repeat(earlier, mention, is_off)
         elif not is_off and not (verdict.amounts or verdict.answer or verdict.symbol or mention.opens):
             self._doubt(mention)
@@ -183,6 +181,8 @@ class RulingReader:
     def _read_prose(self, mention: Mention, plainly_boxed: bool) -> None:
         verdict, earlier = mention.verdict, self._ruled.get(mention.rule) if mention.rule is not None else None
         in_zone = mention.entry.zone in RULE_ZONES
+        if plainly_boxed and not in_zone and mention.kind != "fail":
+            return
         if verdict.answer == "no":
             if mention.rule is not None and not earlier and mention.kind != "points" and mention.opens:
                 self._ruled[mention.rule] = mention
@@ -224,7 +224,7 @@ class RulingReader:
     def _is_counted(mention: Mention) -> bool:
         """`×2`, or the amount written again after the copied line, says that it applies."""
         verdict = mention.verdict
-        return bool(verdict.times) or len(verdict.amounts) > 1 or bool(mention.rest and mention.restates_amount)
+        return bool(verdict.times) or len(verdict.amounts) > 1 or bool(mention.rest and (mention.restates_amount or verdict.said_times))
 
     def _ask(self, mention: Mention, trust: Trust, *, or_not: bool = False) -> None:
         assert mention.rule is not None
@@ -247,6 +247,7 @@ class RulingReader:
         doubt = f"This line may apply “{shortened(plain(self._rules[mention.rule].text), 40)}” {times}, or not at all"
         others = [{slot: Decimal(count)} for count in rivals]
         question = Question(mention.entry.line, "guess" if len(counts) > 1 else trust, readings, doubt, self._fix(mention), others)
+        question.is_plain = not mention.rest or mention.verdict.answer == "yes"
         question.is_from_prose = not mention.listed and mention.entry.heads is None
         self._book.questions.append(question)
 

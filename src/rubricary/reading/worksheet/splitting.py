@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.clusters import NUMERIC, VERDICTS, clusters
 from rubricary.reading.worksheet.entries import Entry, line_entry, numbered
@@ -14,7 +15,8 @@ _OUTSIDE = r"(?![^()]{0,200}\))"
 _BREAK = re.compile(rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+(?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}")
 _CODE = r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)"
 _SEVERAL = re.compile(rf"\W*{_CODE}(?: ?(?P<range>[-–]|to) ?|(?:(?:, ?| and | & | ?\+ ?){_CODE})*?(?:, ?| and | & | ?\+ ?)){_CODE}[.:)]?\s+")
-_CATEGORY = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}:\W{0,2}\s")
+_IN_WORDS = re.compile(rf"(?i)(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?")
+_CATEGORY = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
 
 
 def one_mark_each(entries: list[Entry], guide: Guide) -> list[Entry]:
@@ -32,6 +34,12 @@ def one_mark_each(entries: list[Entry], guide: Guide) -> list[Entry]:
     return numbered(split)
 
 
+def _up_to_each_mark(paragraph: str) -> list[str]:
+    """A category's paragraph, cut after each `2 points`: one stretch for each criterion, if it keeps their order."""
+    ends = [found.end() for found in _IN_WORDS.finditer(paragraph)]
+    return [paragraph[start:end].strip(" ,.;)") + "." for start, end in zip([0, *ends], ends, strict=False)]
+
+
 def _pieces(block: Block, markdown: str, guide: Guide) -> Iterator[str]:
     labels = [criterion.label or str(number) for number, criterion in enumerate(guide.rubric.criteria, 1)]
     if several := _SEVERAL.match(markdown):
@@ -42,9 +50,13 @@ def _pieces(block: Block, markdown: str, guide: Guide) -> Iterator[str]:
             yield from (f"{code}) {verdict}" for code in codes)
             return
     category = _CATEGORY.match(markdown)
-    if category and category_named(category[1].lower(), guide) is not None:
+    if category and (index := category_named(category[1].lower(), guide)) is not None:
         yield category[1]
         markdown = markdown[category.end() :]
+        members = guide.members(index)
+        if len(stretches := _up_to_each_mark(markdown)) == len(members):
+            yield from (f"#{member + 1} {stretch}" for member, stretch in zip(members, stretches, strict=True))
+            return
     pieces: list[str] = []
     for clause in _BREAK.split(markdown):
         entry = line_entry(block, [], clause, guide.labels)

@@ -18,15 +18,15 @@ _APPLIED = r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?
 # What the words after a deduction can say, tried in order at each place.
 ANSWERS: tuple[tuple[Answer, str], ...] = (
     ("no", rf"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){{0,2}}? (?:{_APPLIED}|arises?)\b|\bfalls? away"),
-    ("no", r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|needed|counted|taking|"
+    ("no", r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed|needed|counted|taking|"
            r"deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"),
     ("no", r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"),
     ("no", rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine|pass(?:ed)?|absent){_ENDS}"),
     ("no", rf" (?:no|nope|none)\.?$|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))|[x×] ?0\b(?![.,]\d)"),
-    ("no", r"^[-\s]*-\s*$"),
+    ("no", r"^[-\s]*-\s*$|^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"),
     ("pending", rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"),
     ("yes", rf"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"),
-    ("yes", rf"{_STARTS}(?:y|hit|true|apply|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed|fail(?:ed)?){_ENDS}"),
+    ("yes", rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed|fail(?:ed)?){_ENDS}"),
 )  # fmt: skip
 SYMBOLS: tuple[tuple[Symbol, str], ...] = (
     ("ticked", r"\[ ?x ?\]|☒"),
@@ -78,7 +78,7 @@ class Verdict:
 def read_verdict(text: str) -> Verdict:
     """`text` is a simplified line without the rubric's own words."""
     text = _LIMIT.sub("", _QUOTED.sub('""', text))
-    answers = list(_ANSWER.finditer(text))
+    answers = [found for found in _ANSWER.finditer(text) if found.lastindex in (1, 2, 3, 8) or not _is_remark(found)]
     answer = ANSWERS[(answers[0].lastindex or 1) - 1][0] if answers else None
     if answer == "no" and answers[0].lastindex in (4, 5) and (count := _TIMES.search(text, 0, answers[0].start())):
         # In `×2 (none, …)` the count is the verdict, and the rest is evidence.
@@ -98,6 +98,12 @@ def read_verdict(text: str) -> Verdict:
         [_count(word) for word in _ANY_COUNT.findall(text)],
         bool(_INCLUDED.search(text)),
     )
+
+
+def _is_remark(found: re.Match[str]) -> bool:
+    """A short word such as `no` is a verdict only early on: not after a sentence, or deep in an aside."""
+    before = found.string[: found.start()]
+    return bool(re.search(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$", before[-200:]))
 
 
 def amounts_in(text: str) -> list[Decimal]:

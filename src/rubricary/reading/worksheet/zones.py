@@ -90,7 +90,7 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
         return None if zone in RULE_ZONES and block.kind in ("item", "row") and exact is None else category
     named = _zone_named(name)
     if block.kind == "heading":
-        return named
+        return None if entry.index == 0 and named == "notes" else named
     if named in RULE_ZONES:
         says_more = bool(re.search(r"[a-z]{2}", re.sub(r"\(.*\)|\bnone\b", "", rest))) or name.startswith("the ")
         is_listed = block.kind in ("item", "row") and (says_more or ((zone in RULE_ZONES or named != "deductions") and not entry.below))
@@ -101,7 +101,7 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
 
 def _zone_named(name: str) -> Zone | None:
     zone = next((zone for zone, pattern in _ZONES if pattern.match(name)), None)
-    if zone or re.search(r"\b(?:no|not|before|after|without|none|zero(?! if))\b", name):
+    if zone or re.search(r"\b(?:no|not|before|after|without|none)\b|^zero (?!if)", name):
         return zone
     topic = topic_of(name)
     return topic if topic in ("deductions", "caps", "fails") else "marks" if topic == "scoring" else None
