@@ -73,7 +73,7 @@ def showcase(root):
             "odd/Café #1 100%/transcript/result.txt": "Just words.\nTwo lines of them.\n",
             "corpus.yml": SETTINGS,
             "README.md": "# Subnets\n\n## Set-wide rules\n\nStart with [h10](hard/h10-chain/).\n",
-            "notes/why.md": f"# Why\n\nBecause of vault\\.internal. {HOSTILE}\n",
+            "notes/why.md": f"---\ntags: [a]\n---\nWhy\n===\n\nBecause of vault\\.internal. {HOSTILE}\n",
             "hard/h10-chain/prompt.md": "How many hosts fit 10.1.2.0/28?\n",
             "hard/h10-chain/v2/result.json": json.dumps(CHAT, indent=1),
             "hard/h10-chain/dot.png": PIXEL,

@@ -25,7 +25,10 @@ SHEET = "corpus/easy/e01-hosts/v1/grade.md"
 
 @pytest.fixture
 def project(tmp_path):
-    write_files(tmp_path / "corpus", task_files(v1=worksheet()) | task_files("easy/e02-b", v1=worksheet()))
+    write_files(
+        tmp_path / "corpus",
+        task_files(v1=worksheet(), v2=worksheet((0, 0, 3, 1))) | task_files("easy/e02-b", v1=worksheet()),
+    )
     return write_files(tmp_path, {"mkdocs.yml": CONFIG, "docs/guide.md": "# Guide\n"})
 
 
@@ -48,7 +51,7 @@ def test_a_failed_build_names_the_line_and_leaves_the_previous_site(project, mod
 
 def test_without_strict_the_rest_is_published_and_stale_pages_go(project):
     assert run("build", cwd=project).returncode == 0
-    write_files(project, {SHEET: worksheet((4, 7, 3, 1)), "site/.nojekyll": ""})
+    write_files(project, {SHEET: worksheet((4, 7, 3, 1)), "site/.nojekyll": "", "site/.rubricary-draft-killed/a": ""})
     (project / "corpus/easy/e02-b/rubric.md").unlink()
     assert run("build", cwd=project).returncode == 0
     assert sorted(path.name for path in project.glob("site/tasks/*/")) == ["e01"]

@@ -114,6 +114,10 @@ def test_what_is_redacted_or_withheld_is_nowhere(site):
     assert not (site / "tasks/e02/v1/transcript").exists()
 
 
+def test_a_linked_document_gets_a_page_under_its_own_title(site):
+    assert read(site, "corpus/notes/why.md").text.startswith("Home About notes/why.md Why Because of █")
+
+
 def test_odd_names_get_their_own_pages(site):
     assert "10/10" in read(site, "tasks/Café #1 100%/transcript").text
     assert "Just words." in read(site, "tasks/Café #1 100%/transcript/transcript").text

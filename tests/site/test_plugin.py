@@ -7,6 +7,9 @@ import pytest
 from site_support import HOSTILE, MARK, Markup, broken_links, read, tree
 from support import REPOSITORY, RUBRIC, run, task_files, worksheet, write_files
 
+from rubricary.mkdocs.standalone import build_site
+from rubricary.model.history import Release
+
 BARE = "site_name: Theirs\ntheme: {name: material}\n"
 CORPUS = task_files(
     rubric=RUBRIC.replace("Hosts in a /28", f"Hosts {HOSTILE}"), v1=worksheet(), v2=worksheet((1, 2, 3, 1))
@@ -55,6 +58,17 @@ def test_a_site_keeps_its_own_pages_and_settings(tmp_path, features):
     assert "tasks/e01/" in [
         entry["location"] for entry in json.loads((site / "search/search_index.json").read_bytes())["docs"]
     ]
+
+
+def test_a_version_leaves_a_sites_own_changelog_alone(tmp_path):
+    write_files(tmp_path, {"mkdocs.yml": BARE + "plugins: [rubricary]", "docs/changes.md": "# Our changelog"})
+    corpus = write_files(tmp_path / "corpus", CORPUS)
+    build_site(corpus, tmp_path / "site", config_file=tmp_path / "mkdocs.yml", release=Release("1.0", "abc1234"))
+    assert (
+        read(tmp_path / "site", "changes").text == "Our changelog Version 1.0, built from commit abc1234 · What changed"
+    )
+    assert "first published version" in read(tmp_path / "site", "changes-in-the-corpus").text
+    assert broken_links(tmp_path / "site") == []
 
 
 def test_a_corpus_inside_docs_is_withheld_and_links_to_it_work(tmp_path):

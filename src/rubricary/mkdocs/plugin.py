@@ -23,6 +23,7 @@ from rubricary import urls
 from rubricary.mkdocs import assets, indexes, sections, shell, versions
 from rubricary.mkdocs.corpus_links import CorpusLinks, finish_nav_links
 from rubricary.mkdocs.macros import Macros
+from rubricary.mkdocs.watching import Watcher
 from rubricary.model.corpus import Corpus
 from rubricary.model.diagnostics import Diagnostic, RubricaryError, printable
 from rubricary.model.history import Release
@@ -56,7 +57,7 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     corpus: Corpus
 
     def __init__(self) -> None:
-        self._workers = Workers()
+        self._workers, self._watcher = Workers(), Watcher()
         self._cache: TaskCache | None = None
         self._kept: KeptPages | None = None
         self._refreshed = False
@@ -79,7 +80,12 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         assets.link(config)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        server.watch(str(self._root))
+        self._watcher = Watcher()
+        self._watcher.watch(server, self._root)
+
+    def on_shutdown(self) -> None:
+        self._watcher.stop()
+        self._workers.close()
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs empties the output folder next, so all that can refuse the input comes here."""
@@ -139,7 +145,7 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(LAST)
     def on_post_page(self, markup: str, /, *, page: Page, config: MkDocsConfig) -> str:
         if self.release:
-            markup = versions.name_version(markup, self.release, urls.to_root(page.url))
+            markup = versions.name_version(markup, self.release, urls.to_root(page.url) + self._writer.site.changes_url)
         if self._shell:
             section, disguise = self._shell
             self._frames[section] = disguise.frame(markup)
@@ -153,7 +159,9 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         view = View(self._writer.site, urls.HOME)
         view.root = urlsplit(config.site_url or "/").path
         markup = shell.with_not_found(markup, view.fragment("not_found.html"))
-        return versions.name_version(markup, self.release, view.root) if self.release else markup
+        return (
+            versions.name_version(markup, self.release, view.root + view.site.changes_url) if self.release else markup
+        )
 
     # After the search plugin has written its index, and before the offline plugin copies it.
     @event_priority(-25)
@@ -206,9 +214,12 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         else:
             site_url = config.site_url or own_url
             config.site_url = site_url and site_url.rstrip("/") + "/"
-        about_url = urls.ABOUT if urls.ABOUT in self._placeholders else sections.SECOND_ABOUT
+        about_url = self._placeholders[urls.ABOUT].url
+        changes_url = self._placeholders[urls.CHANGES].url if self.release else ""
         title = settings.title or Markup(config.site_name).unescape()
-        return SiteWriter(self.corpus, title=title, url=site_url, about_url=about_url, release=self.release)
+        return SiteWriter(
+            self.corpus, self.release, title=title, url=site_url, about_url=about_url, changes_url=changes_url
+        )
 
 
 def _as_typed(folder: Path) -> str:

@@ -9,8 +9,8 @@ from mkdocs.structure.nav import Navigation, Section
 
 from rubricary import urls
 
-# Many sites have an `about/` of their own, which keeps its place.
-SECOND_ABOUT = "about-the-corpus/"
+# Many sites have such pages of their own, which keep their places.
+SECOND_CHOICES = {urls.ABOUT: "about-the-corpus/", urls.CHANGES: "changes-in-the-corpus/"}
 TITLES = {
     urls.HOME: "Home",
     urls.LEADERBOARD: "Leaderboard",
@@ -20,33 +20,32 @@ TITLES = {
     urls.GROUND_TRUTH: "Ground truth",
     urls.PROBLEMS: "Problems",
     urls.ABOUT: "About",
-    SECOND_ABOUT: "About",
     urls.CHANGES: "Changes",
 }
 
 
 def add_placeholders(files: Files, config: MkDocsConfig, *, with_changes: bool) -> dict[str, File]:
-    """One page for each section, by its address. The site's own home page, if it has one, stays."""
+    """One page for each section, by its usual address. The site's own home page, if it has one, stays."""
     taken = {file.dest_uri: file for file in files if file.inclusion.value > InclusionLevel.DRAFT.value}
 
     def rival(url: str) -> File | None:
         return taken.get(urls.file_of(url)) or files.get_file_from_path(_source_name(url))
 
-    unwanted = {urls.ABOUT if rival(urls.ABOUT) else SECOND_ABOUT}
-    unwanted |= {urls.HOME} if rival(urls.HOME) else set()
-    unwanted |= set() if with_changes else {urls.CHANGES}
     placeholders = {}
-    for url in (url for url in TITLES if url not in unwanted):
+    for section, title in TITLES.items():
+        if (section == urls.HOME and rival(section)) or (section == urls.CHANGES and not with_changes):
+            continue
+        url = SECOND_CHOICES.get(section, section) if rival(section) else section
         if other := rival(url):
             raise PluginError(
                 f"{other.src_uri} would take the address {url}, which the corpus needs. Rename that file."
             )
-        content = f"---\nsearch: {{exclude: true}}\nrender_macros: false\n---\n# {TITLES[url]}\n"
+        content = f"---\nsearch: {{exclude: true}}\nrender_macros: false\n---\n# {title}\n"
         file = File.generated(config, _source_name(url), content=content, inclusion=InclusionLevel.NOT_IN_NAV)
         # These addresses are permanent, whatever `use_directory_urls` says.
         file.dest_uri, file.url = urls.file_of(url), url or "./"
         files.append(file)
-        placeholders[url] = file
+        placeholders[section] = file
     return placeholders
 
 

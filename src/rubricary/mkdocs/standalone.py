@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from rubricary.model.history import Release
 from rubricary.site import output
 
 DEFAULTS = Path(__file__).with_name("defaults.yml")
+_DRAFT = ".rubricary-draft-"
 
 
 class FindingsError(RubricaryError):
@@ -78,8 +80,10 @@ def _draft(out: Path) -> Iterator[Path]:
     """A hidden folder inside `out`, so that moving its files is instant. A failed build leaves no trace."""
     created = [folder for folder in (out, *out.parents) if not folder.exists()]
     out.mkdir(parents=True, exist_ok=True)
+    for abandoned in out.glob(f"{_DRAFT}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
     try:
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=out) as name:
+        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=out) as name:
             yield Path(name).absolute()
     finally:
         for folder in created:

@@ -14,13 +14,13 @@ def configure(config: MkDocsConfig, release: Release, site_url: str) -> None:
         config.site_url = urls.published(site_url, release.version, "")
 
 
-def name_version(markup: str, release: Release, root: str) -> str:
+def name_version(markup: str, release: Release, changes_link: str) -> str:
     """Put the version and its commit at the foot of a page. rubricary.js finds them there."""
     version = escape(release.version)
     commit = f", built from commit <code>{escape(release.commit[:12])}</code>" if release.commit else ""
     line = (
         f'<p class="rb-version" data-version="{version}">Version {version}{commit} · '
-        f'<a href="{root}{urls.CHANGES}">What changed</a></p>'
+        f'<a href="{changes_link}">What changed</a></p>'
     )
     before, end, after = markup.rpartition("</article>")
     return before + line + end + after if end else markup

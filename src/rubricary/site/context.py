@@ -21,9 +21,10 @@ class Site(Value, frozen=True):
     settings: Settings
     rounds: tuple[Round, ...]
     addresses: Addresses
-    about_url: str = urls.ABOUT
-    url: str = ""
-    version: str = ""
+    about_url: str
+    changes_url: str
+    url: str
+    version: str
 
     def public(self, url: str) -> str:
         """The address to give to others, pinned to the version. It is relative if the site's own is unknown."""
@@ -38,7 +39,7 @@ class Site(Value, frozen=True):
 
 
 class Output(Value, frozen=True):
-    """Where pages go, and the frame of each section, by that section's address."""
+    """Where pages go, and the frame of each section, by that section's usual address."""
 
     folder: Path
     frames: dict[str, Frame]

@@ -13,25 +13,26 @@ from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.history import Release
 from rubricary.reading.inline import plain
 from rubricary.site.badges import badge
+from rubricary.site.comparison_page import KeptDifferences, comparison_page
 from rubricary.site.context import Output, Site
 from rubricary.site.frame import Page
 from rubricary.site.overview import Overview, build_day
 from rubricary.site.view import View
-from rubricary.standings import significance
 from rubricary.standings.breakdowns import breakdowns
 from rubricary.standings.facts import domain
 from rubricary.standings.figures import count, percent
-from rubricary.standings.values import Breakdowns, Comparison, Standing
+from rubricary.standings.values import Breakdowns, Standing
 from rubricary.standings.weak_spots import weak_spots
 
 _SEVERITIES = ("error", "warning", "info")
 _FRESHNESS = ("drifted", "unreachable", "stale", "never_checked", "matching", "verified")
-_FIRST_HEADING = re.compile(r"\A\s*# +(.+)\n?")
+_FIRST_HEADING = re.compile(r"\s*(?:# +(.+)|(\S.*)\n=+ *$)", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
 
 
 class CorpusPages:
-    def __init__(self, site: Site, overview: Overview, release: Release | None) -> None:
-        self._site, self._overview, self._release = site, overview, release
+    def __init__(self, site: Site, overview: Overview, release: Release | None, kept: KeptDifferences | None) -> None:
+        self._site, self._overview, self._release, self._kept = site, overview, release, kept
         self._corpus, self._board = overview.corpus, overview.board
 
     def write(self, output: Output) -> None:
@@ -58,16 +59,16 @@ class CorpusPages:
         comparisons = [self._overview.compare(*pair) for pair in self._overview.pairs]
         yield urls.COMPARISONS, self._render(urls.COMPARISONS, "comparisons.html", "Compare", comparisons=comparisons)
         for comparison in comparisons:
-            yield urls.COMPARISONS, self._comparison(comparison)
+            yield urls.COMPARISONS, comparison_page(self._site, comparison, self._board.digits, self._kept)
         yield urls.GROUND_TRUTH, self._ground_truth()
         yield urls.PROBLEMS, self._problems()
-        yield about, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
+        yield urls.ABOUT, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
         for document in corpus.documents:
             if (url := self._site.addresses.of_linked(document.path)) and url != about:
-                yield about, self._document(url, "document.html", document, document.path)
+                yield urls.ABOUT, self._document(url, "document.html", document, document.path)
         if self._release:
             title = f"What changed in {self._release.version}"
-            yield urls.CHANGES, self._render(urls.CHANGES, "changes.html", title, release=self._release)
+            yield urls.CHANGES, self._render(self._site.changes_url, "changes.html", title, release=self._release)
 
     def _render(self, url: str, name: str, title: str, description: str = "", **values: Any) -> Page:
         values |= {"overview": self._overview, "corpus": self._corpus, "board": self._board}
@@ -111,10 +112,6 @@ class CorpusPages:
             weak=weak_spots(self._corpus, standing.round),
         )
 
-    def _comparison(self, comparison: Comparison) -> Page:
-        url, title = urls.comparison(comparison.before, comparison.after), f"{comparison.before} → {comparison.after}"
-        return self._render(url, "comparison.html", title, comparison.verdict, c=comparison, draws=significance.DRAWS)
-
     def _ground_truth(self) -> Page:
         today = build_day()
         rows = [(task, freshness(task, self._corpus.settings, today)) for task in self._corpus.tasks]
@@ -129,9 +126,10 @@ class CorpusPages:
 
     def _document(self, url: str, name: str, document: Document, untitled: str) -> Page:
         """The document's first heading becomes the page's."""
-        heading = _FIRST_HEADING.match(document.text)
-        text = document.text[heading.end() :] if heading else document.text
-        return self._render(url, name, plain(heading[1]) if heading else untitled, path=document.path, text=text)
+        text, title = _FRONT_MATTER.sub("", document.text), untitled
+        if heading := _FIRST_HEADING.match(text):
+            text, title = text[heading.end() :], plain(heading[1] or heading[2]) or untitled
+        return self._render(url, name, title, path=document.path, text=text)
 
 
 def _choices(names: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rubricary import urls
+from rubricary.site.comparison_page import KeptDifferences
 from rubricary.site.context import Output, Site
 from rubricary.site.task_pages import TaskJob
 
@@ -17,6 +18,7 @@ Stamps = list[tuple[int, int, int] | None]
 
 class KeptPages:
     def __init__(self) -> None:
+        self.differences: KeptDifferences = {}
         self._surroundings: tuple[Site, Output] | None = None
         self._on_disk: dict[str, tuple[TaskJob, Stamps]] = {}
         self._shelved: dict[str, tuple[TaskJob, Stamps]] = {}
@@ -35,7 +37,7 @@ class KeptPages:
     def restore(self, site: Site, output: Output, jobs: Sequence[TaskJob]) -> list[TaskJob]:
         """Put back the pages that would come out the same, and return the jobs that remain."""
         if self._surroundings != (site, output):
-            self._surroundings, self._shelved = (site, output), {}
+            self._surroundings, self._shelved, self.differences = (site, output), {}, {}
         self._being_written = {job.task.id: (job, [_stamp(site.root / path) for path in job.files]) for job in jobs}
         remaining = []
         for job in jobs:

@@ -2,7 +2,6 @@
 
 import posixpath
 from html import escape
-from typing import Any
 
 from rubricary import export, urls
 from rubricary.evidence.citations import Citations
@@ -20,7 +19,7 @@ from rubricary.review.citation import snippet
 from rubricary.site import marksheet
 from rubricary.site.badges import badge
 from rubricary.site.context import Output, Site
-from rubricary.site.templating import template
+from rubricary.site.templating import macros
 from rubricary.site.transcript_page import transcript_page
 from rubricary.site.view import Annotate, View
 from rubricary.standings.comparison import task_change
@@ -70,7 +69,7 @@ class _TaskPages:
         self._record = export.task_record(job.task)
         # Grade pages are all equally deep, so what they have in common is rendered once.
         view = View(site, urls.grade(job.task.id, "any"))
-        parts: Any = template("parts.html").module
+        parts = macros("parts.html")
         self._in_every_grade = {
             "heading": view.inline(rubric.title, rubric.path),
             "criteria": [view.inline(criterion.text, rubric.path) for criterion in rubric.criteria],

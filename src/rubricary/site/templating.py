@@ -5,6 +5,7 @@ import zlib
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
@@ -20,6 +21,11 @@ ASSETS = Path(__file__).parent / "assets"
 
 def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
+
+
+def macros(name: str) -> Any:
+    """A template's macros, as functions."""
+    return template(name).module
 
 
 @cache

@@ -67,9 +67,13 @@ class View:
         return f"{url.partition('#')[0]}#{target[1]}" if target[1] else url
 
     def _prose_heading(self, source: str, under: int, level: int, markup: Markup) -> str:
-        """Only a file's headings can be linked to. A model's would take the anchors of the page's own."""
+        """Only a file's main headings can be linked to. A model's would take the anchors of the page's own."""
         level = min(max(level, 2) + under - 1, 6)
-        return self._heading(level, markup, markup.striptags()) if source else f"<h{level}>{markup}</h{level}>"
+        return (
+            self._heading(level, markup, markup.striptags())
+            if source and level <= 4
+            else f"<h{level}>{markup}</h{level}>"
+        )
 
     def _heading(self, level: int, markup: str, title: str) -> str:
         # The theme's own ids start with an underscore.

@@ -26,7 +26,9 @@ from rubricary.workers import Workers
 class SiteWriter:
     """`url` is the site's public address without its version, if that is known."""
 
-    def __init__(self, corpus: Corpus, *, title: str, url: str, about_url: str, release: Release | None) -> None:
+    def __init__(
+        self, corpus: Corpus, release: Release | None, *, title: str, url: str, about_url: str, changes_url: str
+    ) -> None:
         self.corpus, self.overview, self._release = corpus, Overview(corpus), release
         # Each is read here and again when it is written, so that they are never all in memory.
         self._linked = [path for path in corpus.attachments if self._linked_content(path) is not None]
@@ -37,6 +39,7 @@ class SiteWriter:
             rounds=corpus.rounds,
             addresses=addresses(corpus, self._linked, about_url),
             about_url=about_url,
+            changes_url=changes_url,
             url=url,
             version=release.version if release else "",
         )
@@ -46,7 +49,7 @@ class SiteWriter:
         if kept:
             jobs = kept.restore(self.site, output, jobs)
         with ThreadPoolExecutor(1) as meanwhile:
-            rest = meanwhile.submit(self._write_corpus_pages, output)
+            rest = meanwhile.submit(self._write_corpus_pages, output, kept)
             self._write_tasks(jobs, output, workers)
             rest.result()
         write_redirects(self.corpus, output)
@@ -71,11 +74,11 @@ class SiteWriter:
     def _linked_content(self, path: str) -> bytes | None:
         return attachments.content(self.corpus.root, path, self.corpus.settings.redact)
 
-    def _write_corpus_pages(self, output: Output) -> None:
+    def _write_corpus_pages(self, output: Output, kept: KeptPages | None) -> None:
         # It brings in pandas, which can load while the workers are busy.
         from rubricary.site.corpus_pages import CorpusPages
 
-        CorpusPages(self.site, self.overview, self._release).write(output)
+        CorpusPages(self.site, self.overview, self._release, kept.differences if kept else None).write(output)
 
     def _write_tasks(self, jobs: Sequence[TaskJob], output: Output, workers: Workers) -> None:
         # Through a file, each worker gets what the tasks share once, rather than with every batch.
