@@ -127,6 +127,17 @@ def test_the_blank_worksheet_and_a_citation_are_copied(page, address):
     assert clipboard(page) == f"[h10/v2: 7/10]({address}tasks/h10/v2/)"
 
 
+def test_a_phone_has_the_table_of_contents_and_a_keyboard_the_next_task(page, address):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{address}tasks/e01/v2/")
+    page.keyboard.press("n")
+    expect(page).to_have_url(f"{address}tasks/e02/v2/")
+    page.locator(".md-header label[for=__drawer]").click()
+    page.locator("label.md-nav__link--active").click()
+    page.locator(".md-nav--primary").get_by_role("link", name="Arithmetic").click()
+    expect(page.locator("#arithmetic")).to_be_in_viewport()
+
+
 def test_the_palette_switches_and_is_kept(page, address):
     page.goto(f"{address}tasks/h10/v2/")
     page.get_by_title("Switch to dark mode").click()

@@ -151,8 +151,8 @@ def test_a_thin_or_broken_corpus_still_makes_a_whole_site(tmp_path, files):
 
 
 def test_linked_files_are_found_however_a_name_is_spelled_unless_it_is_redacted(tmp_path):
-    readme = "[a](é.png) [b](é.md) [c](top%5Fsecret.png)"
-    linked = dict.fromkeys(("e\u0301.png", "e\u0301.md", "top_secret.png"), "x")
+    readme = "[a](é.png) [b](é.md) [c](top%5Fsecret.png) [d](holds.png)"
+    linked = dict.fromkeys(("e\u0301.png", "e\u0301.md", "top_secret.png"), "x") | {"holds.png": b"\0top_secret"}
     files = task_files("easy/e01-top_secret", v1=worksheet()) | {"corpus.yml": "redact: {patterns: [top_secret]}"}
     build_site(write_files(tmp_path / "corpus", files | linked | {"README.md": readme}), tmp_path / "site")
     assert len([link for link in read(tmp_path / "site", "about").values("href") if "corpus/" in link]) == 2

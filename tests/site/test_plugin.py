@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from site_support import HOSTILE, MARK, Markup, broken_links, read, tree
+from site_support import HOSTILE, MARK, Markup, broken_links, read, serving, tree
 from support import REPOSITORY, RUBRIC, run, task_files, worksheet, write_files
 
 from rubricary.mkdocs.standalone import build_site
@@ -121,6 +121,15 @@ def test_the_manuals_examples_work(tmp_path):
 def test_what_cannot_work_is_refused_with_the_way_out(tmp_path, files, message):
     usual = {"mkdocs.yml": BARE + "plugins: [macros, rubricary]", "docs/guide.md": "# Guide"}
     assert message in built(tmp_path, usual | files, succeeds=False)
+
+
+def test_a_build_looks_things_up_only_when_asked_and_never_at_a_private_address(tmp_path):
+    with serving(tmp_path) as address:
+        files = {"docs/.keep": "", "corpus/easy/e01-hosts/probes.yml": f"- {{id: a, kind: http, url: '{address}'}}"}
+        site = built(tmp_path, files | {"mkdocs.yml": BARE + "plugins: [rubricary]"})
+        assert "never run" in read(site, "tasks/e01").text
+        built(tmp_path, {"mkdocs.yml": BARE + "plugins: [{rubricary: {refresh: true}}]"})
+        assert "Unreachable since" in read(site, "tasks/e01").text
 
 
 def test_our_own_site_builds_cleanly(tmp_path):

@@ -44,4 +44,5 @@ def score_cell(task: Task, grade: Grade | None, root: str) -> Markup:
     share = float(value / task.rubric.max)
     fail = " <small>fail</small>" if status == "auto_fail" else ""
     text = points_text(value) + fail
-    return Markup(f'<td data-status="{status}" data-sort="{share:.6g}">{link} rb-{shade(share)}">{text}</a></td>')
+    look = f'rb-{shade(share)}" style="--share:{max(share, 0):.0%}'
+    return Markup(f'<td data-status="{status}" data-sort="{share:.6g}">{link} {look}">{text}</a></td>')
