@@ -118,6 +118,13 @@ def test_a_linked_document_gets_a_page_under_its_own_title(site):
     assert read(site, "corpus/notes/why.md").text.startswith("Home About notes/why.md Why Because of █")
 
 
+def test_a_rounds_files_are_linked_even_where_the_rubric_only_names_them(tmp_path):
+    rubric = RUBRIC + "\n## Notes\n\nSee v1/grade.md, v1/result.txt and v9/grade.md.\n"
+    build_site(write_files(tmp_path / "corpus", task_files(rubric=rubric, v1=worksheet())), tmp_path / "site")
+    page = (tmp_path / "site/tasks/e01/index.html").read_text("utf-8")
+    assert '<a href="../../tasks/e01/v1/transcript/">v1/result.txt</a> and v9/grade.md.' in page
+
+
 def test_odd_names_get_their_own_pages(site):
     assert "10/10" in read(site, "tasks/Café #1 100%/transcript").text
     assert "Just words." in read(site, "tasks/Café #1 100%/transcript/transcript").text

@@ -1,7 +1,6 @@
 """Everything under one task's address: its rubric, grades, transcripts, sources and badges."""
 
 import posixpath
-from html import escape
 
 from rubricary import export, urls
 from rubricary.evidence.citations import Citations
@@ -19,9 +18,10 @@ from rubricary.review.citation import snippet
 from rubricary.site import marksheet
 from rubricary.site.badges import badge
 from rubricary.site.context import Output, Site
+from rubricary.site.mentions import citation_links, round_file_links
 from rubricary.site.templating import macros
 from rubricary.site.transcript_page import transcript_page
-from rubricary.site.view import Annotate, View
+from rubricary.site.view import View
 from rubricary.standings.comparison import task_change
 from rubricary.standings.figures import score_text
 from rubricary.writing.worksheet import blank_worksheet
@@ -94,6 +94,7 @@ class _TaskPages:
             task=task,
             blocks=self._blocks,
             findings=self._job.findings.get("", ()),
+            annotate=round_file_links(view, task.folder),
             blank=blank_worksheet(task) if task.rubric.readable else "",
             sources={path: self._write_source(view.url, path) for path in _task_files(task)},
         )
@@ -122,7 +123,7 @@ class _TaskPages:
             change=task_change(task, earlier, grade) if earlier else None,
             panel=panel(task.rubric, sheet, transcript, task.prompt) if transcript else None,
             answer=transcript.final_text if transcript and transcript.format != "plain" else None,
-            annotate=_citation_links(Citations(transcript, site.settings)) if transcript else None,
+            annotate=citation_links(Citations(transcript, site.settings)) if transcript else None,
             as_graded=as_graded(task, sheet.date) if sheet and task.probes else (),
             findings=self._job.findings.get(grade.round, ()),
             snippet=snippet(self._record, export.grade_record(task, grade), site.public(view.url)),
@@ -160,18 +161,3 @@ class _TaskPages:
         url = urls.source(page_url, posixpath.basename(path))
         self._output.write_source(url, self._site.masked(text))
         return url
-
-
-def _citation_links(citations: Citations) -> Annotate:
-    """Turns "call 3" into a link from a grade's page to its transcript."""
-
-    def annotate(text: str) -> str:
-        pieces, done = [], 0
-        for found in citations.find(text):
-            if found.anchor:
-                cited = escape(text[found.start : found.end])
-                pieces += [escape(text[done : found.start]), f'<a href="transcript/#{found.anchor}">{cited}</a>']
-                done = found.end
-        return "".join(pieces) + escape(text[done:])
-
-    return annotate

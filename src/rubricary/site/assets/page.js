@@ -101,6 +101,9 @@ const rubricary = {
     // Material leaves these without a name for screen readers.
     document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
     document.querySelector(".md-progress")?.setAttribute("aria-label", "Loading");
+    // On a phone the rounds scroll sideways.
+    const current = document.querySelector(".rb-rounds [aria-current]");
+    current?.parentElement.scrollTo(current.offsetLeft - (innerWidth - current.offsetWidth) / 2, 0);
     completeAddresses();
     revealTarget();
     suggest();
