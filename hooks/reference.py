@@ -39,7 +39,9 @@ A large corpus is read on up to four cores; the variable `RUBRICARY_JOBS` sets a
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     files.append(File.generated(config, "reference/findings.md", content=FINDINGS + "\n".join(_finding_rows())))
-    files.append(File.generated(config, "reference/commands.md", content="\n".join((COMMANDS_INTRODUCTION, *_commands()))))
+    files.append(
+        File.generated(config, "reference/commands.md", content="\n".join((COMMANDS_INTRODUCTION, *_commands())))
+    )
     return files
 
 

@@ -55,7 +55,9 @@ def kibibytes(process: int) -> int:
     """Proportional set size, which counts a page that processes share once."""
     try:
         own = Path(f"/proc/{process}/smaps_rollup").read_text().partition("Pss:")[2].split()
-        children = [child for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()]
+        children = [
+            child for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()
+        ]
     except OSError:
         return 0
     return (int(own[0]) if own else 0) + sum(kibibytes(int(child)) for child in children)
@@ -70,7 +72,9 @@ def write_hugo_site(corpus: Path, site: Path) -> None:
 
 def time_builds(folder: Path, corpus: Path, runs: int) -> dict[str, tuple[float, float]]:
     site, other = folder / "site", folder / "other"
-    commands: dict[str, tuple[Sequence[str | Path], Path]] = {"Rubricary": ((*RUBRICARY, "build", corpus, "--out", site), site)}
+    commands: dict[str, tuple[Sequence[str | Path], Path]] = {
+        "Rubricary": ((*RUBRICARY, "build", corpus, "--out", site), site)
+    }
     if hugo := shutil.which("hugo"):
         write_hugo_site(corpus, folder / "hugo")
         commands["Hugo"] = ((hugo, "--quiet", "--source", folder / "hugo", "--destination", other), other)
@@ -78,7 +82,10 @@ def time_builds(folder: Path, corpus: Path, runs: int) -> dict[str, tuple[float,
     sizes = [path.stat().st_size for path in site.rglob("*") if path.is_file()]
     commands["Floor"] = ((sys.executable, "-c", FLOOR, corpus, other, str(len(sizes)), str(sum(sizes))), other)
     samples = [{name: measure(*command) for name, command in commands.items()} for _ in range(runs)]
-    return {name: (statistics.median(each[name][0] for each in samples), max(each[name][1] for each in samples)) for name in commands}
+    return {
+        name: (statistics.median(each[name][0] for each in samples), max(each[name][1] for each in samples))
+        for name in commands
+    }
 
 
 def report(folder: Path, corpus: Path, runs: int, tasks: int) -> None:
@@ -92,7 +99,9 @@ def report(folder: Path, corpus: Path, runs: int, tasks: int) -> None:
     if tasks == 300:
         click.echo(f"  serve, from a save to its page: {time_serve(corpus, runs):.2f} s")
     if tasks >= 3000:
-        click.echo("  Chromium: task list {:.2f} s, first search result {:.2f} s".format(*time_browser(folder / "site", runs)))
+        click.echo(
+            "  Chromium: task list {:.2f} s, first search result {:.2f} s".format(*time_browser(folder / "site", runs))
+        )
 
 
 @click.command(help=__doc__)

@@ -56,7 +56,10 @@ def time_serve(corpus: Path, runs: int) -> float:
 def time_browser(site: Path, runs: int) -> tuple[float, float]:
     """Seconds until the task list has answered a filter, and until a search shows its first result; nothing cached."""
     lists, searches = [], []
-    with serving(["http.server", "PORT", "--bind", "127.0.0.1", "--directory", site]) as address, sync_playwright() as tool:
+    with (
+        serving(["http.server", "PORT", "--bind", "127.0.0.1", "--directory", site]) as address,
+        sync_playwright() as tool,
+    ):
         browser = tool.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(runs):
             with browser.new_page() as page:

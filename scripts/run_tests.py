@@ -18,9 +18,13 @@ def provide_browser() -> None:
     if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.run(["apt-get", "update", "-qq"], check=False)
         variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], env=variables, stdout=subprocess.DEVNULL, check=False)
+        subprocess.run(
+            ["apt-get", "install", "-y", "-qq", "chromium"], env=variables, stdout=subprocess.DEVNULL, check=False
+        )
     if not shutil.which("chromium") and run("playwright", "install", "chromium"):
-        sys.exit("The browser tests need Chromium. Install it (on Debian: `sudo apt install chromium`) and run this again.")
+        sys.exit(
+            "The browser tests need Chromium. Install it (on Debian: `sudo apt install chromium`) and run this again."
+        )
 
 
 def main(arguments: list[str]) -> int:

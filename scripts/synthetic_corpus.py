@@ -27,7 +27,8 @@ def write_corpus(root: Path, tasks: int, rounds: int) -> None:
         folder = root / tier / f"{task}-{rng.choice(WORDS)}"
         verbs = iter(rng.sample(VERBS, len(VERBS)))
         criteria = {
-            name: [(points, f"{next(verbs)} the {phrase(rng, 7)}") for points in own] for name, own in CATEGORIES.items()
+            name: [(points, f"{next(verbs)} the {phrase(rng, 7)}") for points in own]
+            for name, own in CATEGORIES.items()
         }
         tools = rng.sample(TOOLS, 2)
         save(folder / "rubric.md", rubric(rng, task, tier, tools, criteria))
@@ -72,7 +73,10 @@ def worksheet(rng: random.Random, task: str, criteria: Criteria) -> str:
         lines += ["", f"### {name} ({sum(CATEGORIES[name])})", ""]
         for points, text in own:
             award = rng.choice([points, points, points, points / 2, 0])
-            lines += [f"- ({award:g}/{points}) {text}", f"  In call {rng.randint(1, 4)}, `{address(rng)}`. {paragraph(rng, 3)}"]
+            lines += [
+                f"- ({award:g}/{points}) {text}",
+                f"  In call {rng.randint(1, 4)}, `{address(rng)}`. {paragraph(rng, 3)}",
+            ]
             total += award
     applied = [rng.random() < chance for chance in (0.15, 0.1, 0.02)]
     lines += ["", "### Automatic deductions", ""]

@@ -22,6 +22,7 @@ from rubricary.model.records import (
     TaskRecord,
 )
 from rubricary.model.value import format_points
+from rubricary.reading.redaction import redact
 from rubricary.standings.facts import domain
 from rubricary.standings.leaderboard import leaderboard
 from rubricary.standings.values import Leaderboard, Standing
@@ -37,7 +38,9 @@ def document(corpus: Corpus, board: Leaderboard | None = None) -> Export:
         tasks=tuple(task_record(task) for task in corpus.tasks),
         grades=tuple(grade_record(task, grade) for task in corpus.tasks for grade in task.grades),
         leaderboard=tuple(_standing_record(corpus, standing) for standing in standings),
-        diagnostics=corpus.diagnostics,
+        diagnostics=tuple(
+            msgspec.structs.replace(each, path=redact(each.path, corpus.settings.redact)) for each in corpus.diagnostics
+        ),
     )
 
 

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 import yaml
-
 from support import REPOSITORY, run, task_files, worksheet, write_files
 
 GRADE = "easy/e01-hosts/v1/grade.md"
@@ -21,7 +20,9 @@ def project(tmp_path):
 def test_warnings_fail_only_when_strict(project):
     done = run("check", cwd=project)
     assert done.returncode == 0
-    assert done.stdout.startswith(f"corpus/{GRADE}:21: warning total-mismatch The grader's total is 7, but the marks give 6.")
+    assert done.stdout.startswith(
+        f"corpus/{GRADE}:21: warning total-mismatch The grader's total is 7, but the marks give 6."
+    )
     assert run("check", "--strict", cwd=project).returncode == 1
 
 

@@ -5,7 +5,6 @@ import re
 import shlex
 
 import pytest
-
 from support import REPOSITORY, RUBRIC, run, task_files, worksheet, write_files
 
 
@@ -27,7 +26,9 @@ def test_the_commands_of_get_started(tmp_path):
 def test_the_example_of_the_settings_page(tmp_path):
     page = (REPOSITORY / "docs" / "reference" / "settings.md").read_text(encoding="utf-8")
     settings = re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]
-    write_files(tmp_path, {"corpus.yml": settings, "e01/rubric.md": RUBRIC, "e01/v1/grade.md": worksheet(intent=True, cap=True)})
+    write_files(
+        tmp_path, {"corpus.yml": settings, "e01/rubric.md": RUBRIC, "e01/v1/grade.md": worksheet(intent=True, cap=True)}
+    )
     export = json.loads(run("export", tmp_path).stdout)
     assert (export["diagnostics"], export["grades"][0]["score"]) == ([], 4)
 
@@ -46,10 +47,16 @@ def test_init_adopts_a_corpus_and_overwrites_nothing(tmp_path):
 
 
 def test_new_round_fills_only_the_gaps(tmp_path):
-    write_files(tmp_path, task_files(v2=worksheet()) | task_files("easy/e02-x") | task_files("easy/e03-x", rubric="# e03\n"))
+    write_files(
+        tmp_path, task_files(v2=worksheet()) | task_files("easy/e02-x") | task_files("easy/e03-x", rubric="# e03\n")
+    )
     before = contents(tmp_path)
     done = run("new-round", "v2", ".", cwd=tmp_path)
-    assert (done.stdout, done.returncode, "No worksheet for e03" in done.stderr) == ("easy/e02-x/v2/grade.md\n", 1, True)
+    assert (done.stdout, done.returncode, "No worksheet for e03" in done.stderr) == (
+        "easy/e02-x/v2/grade.md\n",
+        1,
+        True,
+    )
     assert before.items() <= contents(tmp_path).items()
     grades = json.loads(run("export", tmp_path).stdout)["grades"]
     assert [grade["status"] for grade in grades[:2]] == ["graded", "ungraded"]
@@ -58,7 +65,10 @@ def test_new_round_fills_only_the_gaps(tmp_path):
 def test_new_round_from_an_export(tmp_path):
     write_files(tmp_path / "corpus", task_files() | {"easy/e01-hosts/prompt.md": "How many hosts fit a /28?"})
     chats = [
-        {"title": title, "chat": {"messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": "14."}]}}
+        {
+            "title": title,
+            "chat": {"messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": "14."}]},
+        }
         for title, prompt in (("Hosts", "How many hosts fit a /28?"), ("Diary", "My private plans"))
     ]
     write_files(tmp_path, {"all.json": json.dumps(chats)})
@@ -67,7 +77,9 @@ def test_new_round_from_an_export(tmp_path):
     assert not any(b"private" in content for content in contents(tmp_path / "corpus").values())
 
 
-@pytest.mark.parametrize("arguments", [("new-round", "../v1"), ("new-round", "V1"), ("new-round", "nul"), ("new-task", "E01-again")])
+@pytest.mark.parametrize(
+    "arguments", [("new-round", "../v1"), ("new-round", "V1"), ("new-round", "nul"), ("new-task", "E01-again")]
+)
 def test_a_name_that_cannot_be_used_writes_nothing(tmp_path, arguments):
     before = contents(write_files(tmp_path / "corpus", task_files(v1=worksheet())))
     assert run(*arguments, cwd=tmp_path).returncode == 2

@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 import pytest
+from support import RUBRIC, TRANSCRIPT, task_files, worksheet, write_files
 
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.results import TaskCache, read_corpus, require_publishable
-from support import RUBRIC, TRANSCRIPT, task_files, worksheet, write_files
 
 SHEET = worksheet(awards=(3.5, 2, 3, 0), invented=2, total=4.5).replace("first\n", "first\n  Très tard.\n")
 SAVED_AS = {
@@ -62,7 +62,9 @@ def test_ids_tiers_and_the_order_of_rounds(tmp_path):
 
 
 def test_backups_hidden_folders_and_loops_are_skipped(tmp_path):
-    root = write_files(tmp_path, task_files(v1=worksheet()) | task_files(".trash/e02-x") | {"easy/e01-hosts/v1/grade.md~": ""})
+    root = write_files(
+        tmp_path, task_files(v1=worksheet()) | task_files(".trash/e02-x") | {"easy/e01-hosts/v1/grade.md~": ""}
+    )
     (root / "easy" / "loop").symlink_to(root)
     corpus = read_corpus(root)
     assert (scores(corpus), findings(corpus)) == ({"e01/v1": 10}, [])
@@ -82,7 +84,9 @@ def test_links_out_of_the_corpus_are_reported_and_not_published(tmp_path):
 
 def test_one_broken_corpus_gives_every_finding_and_hides_no_grade(tmp_path):
     conflict = worksheet().replace("- (4/4)", "<<<<<<< HEAD\n- (4/4)")
-    files = task_files(rubric=RUBRIC + "\n## Grading\n\n- v9/grade.md — later\n", v1=conflict, v2=worksheet(), v3="\0\1\2")
+    files = task_files(
+        rubric=RUBRIC + "\n## Grading\n\n- v9/grade.md — later\n", v1=conflict, v2=worksheet(), v3="\0\1\2"
+    )
     files |= task_files("hard/e01-again", v1=worksheet()) | {"lost/v1/grade.md": worksheet()}
     files |= task_files("easy/e02-empty", rubric="# e02\n", v1=worksheet())
     files["easy/e01-hosts/v1/result.txt"] += "api_key = " + "a1b2c3d4" * 4
@@ -102,7 +106,11 @@ def test_one_broken_corpus_gives_every_finding_and_hides_no_grade(tmp_path):
     assert "a1b2" not in str(corpus.diagnostics)
 
 
-@pytest.mark.parametrize("sheet", ["x" * 2_000_001, "(" * 50_001, "".join(f"{'  ' * depth}- a\n" for depth in range(40))], ids=["size", "line", "nesting"])
+@pytest.mark.parametrize(
+    "sheet",
+    ["x" * 2_000_001, "(" * 50_001, "".join(f"{'  ' * depth}- a\n" for depth in range(40))],
+    ids=["size", "line", "nesting"],
+)
 def test_limits(tmp_path, sheet):
     assert [code for *_, code in findings(load(tmp_path, task_files(v1=sheet)))] == ["over-limit"]
 
@@ -122,20 +130,30 @@ def test_limits(tmp_path, sheet):
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
 def test_the_policy(tmp_path, policy, sheet, expected):
-    assert float(scores(load(tmp_path, task_files(v1=sheet) | {"corpus.yml": f"policy: {{{policy}}}"}))["e01/v1"]) == expected
+    assert (
+        float(scores(load(tmp_path, task_files(v1=sheet) | {"corpus.yml": f"policy: {{{policy}}}"}))["e01/v1"])
+        == expected
+    )
 
 
 def test_settings_stay_as_typed_and_a_typo_names_its_match(tmp_path):
-    settings = "title: no\nrounds: [1.10, 1.9]\nnotcie: x\nseverity:\n  missing-transcript: error\n  total-mismach: info\n"
+    settings = (
+        "title: no\nrounds: [1.10, 1.9]\nnotcie: x\nseverity:\n  missing-transcript: error\n  total-mismach: info\n"
+    )
     files = {"corpus.yml": settings.encode("utf-16"), "e01/rubric.md": RUBRIC}
     corpus = load(tmp_path, files | {f"e01/{name}/grade.md": worksheet() for name in ("1.9", "1.10")})
     assert (corpus.settings.title, [each.name for each in corpus.rounds]) == ("no", ["1.10", "1.9"])
-    assert [(found.line, found.fix) for found in corpus.diagnostics[:2]] == [(3, "Did you mean `notice`?"), (6, "Did you mean `total-mismatch`?")]
+    assert [(found.line, found.fix) for found in corpus.diagnostics[:2]] == [
+        (3, "Did you mean `notice`?"),
+        (6, "Did you mean `total-mismatch`?"),
+    ]
     assert {found.severity for found in corpus.diagnostics if found.code == "missing-transcript"} == {"error"}
     require_publishable(corpus)
 
 
-@pytest.mark.parametrize("settings", ["polcy: {floor: none}", "redact: {patterns: ['(']}", "deductions: [rude]", "a: [b"])
+@pytest.mark.parametrize(
+    "settings", ["polcy: {floor: none}", "redact: {patterns: ['(']}", "deductions: [rude]", "a: [b"]
+)
 def test_doubtful_settings_publish_nothing(tmp_path, settings):
     with pytest.raises(RubricaryError, match=r"corpus\.yml:1: bad-setting"):
         require_publishable(load(tmp_path, task_files() | {"corpus.yml": settings}))
@@ -145,13 +163,22 @@ def test_a_redaction_never_changes_a_score(tmp_path):
     files = task_files(v1=worksheet(invented=2))
     assert scores(load(tmp_path, files | {"corpus.yml": "redact: {patterns: [broadcast]}"})) == {"e01/v1": 6}
     corpus = load(tmp_path, {"corpus.yml": "redact: {patterns: ['×2']}"})
-    assert (scores(corpus), findings(corpus)) == ({"e01/v1": None}, [("easy/e01-hosts/v1/grade.md", 16, "redaction-breaks-score")])
+    assert (scores(corpus), findings(corpus)) == (
+        {"e01/v1": None},
+        [("easy/e01-hosts/v1/grade.md", 16, "redaction-breaks-score")],
+    )
 
 
 def test_the_cache_reads_again_only_what_changed(tmp_path):
-    root, cache = write_files(tmp_path, task_files(v1=worksheet()) | task_files("easy/e02-x", v1=worksheet())), TaskCache()
+    root, cache = (
+        write_files(tmp_path, task_files(v1=worksheet()) | task_files("easy/e02-x", v1=worksheet())),
+        TaskCache(),
+    )
     before = read_corpus(root, cache=cache)
     write_files(root, {"easy/e02-x/v1/grade.md": worksheet((0.5, 2, 3, 1))})
     after = read_corpus(root, cache=cache)
     assert after == read_corpus(root)
-    assert (after.tasks[0].rubric is before.tasks[0].rubric, after.tasks[1].rubric is before.tasks[1].rubric) == (True, False)
+    assert (after.tasks[0].rubric is before.tasks[0].rubric, after.tasks[1].rubric is before.tasks[1].rubric) == (
+        True,
+        False,
+    )

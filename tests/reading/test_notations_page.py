@@ -3,10 +3,10 @@
 import re
 
 import pytest
-
 from reading_support import reading_of, result_of, rubric_of
-from rubricary.model.value import format_points
 from support import REPOSITORY
+
+from rubricary.model.value import format_points
 
 
 def page(name):
@@ -43,7 +43,10 @@ def test_a_criterion(line, points):
 @pytest.mark.parametrize(("expected", "text"), fenced(SECTIONS["Categories"]))
 def test_categories(expected, text):
     rubric, findings = rubric_of(f"## Scoring\n\n{text}")
-    points = {c.name: [format_points(each.points) for each in rubric.criteria if each.category == c.name] for c in rubric.categories}
+    points = {
+        c.name: [format_points(each.points) for each in rubric.criteria if each.category == c.name]
+        for c in rubric.categories
+    }
     assert "; ".join(f"{name}: {', '.join(own)}" for name, own in points.items()) == expected
     assert not findings
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import pytest
-
 from reading_support import reading_of, rubric_of
+
 from rubricary.model.corpus import Task
 from rubricary.model.settings import Policy
 from rubricary.reading.worksheet.usual import UsualNotation
@@ -45,7 +45,9 @@ class Case:
 
 def make_case(rng):
     count = rng.randint(2, 9)
-    texts = [f"{v} {t}{rng.choice(ASIDES)}" for v, t in zip(rng.sample(VERBS, count), rng.sample(THINGS, count), strict=True)]
+    texts = [
+        f"{v} {t}{rng.choice(ASIDES)}" for v, t in zip(rng.sample(VERBS, count), rng.sample(THINGS, count), strict=True)
+    ]
     categories = sorted(rng.choices(CATEGORIES, k=count), key=CATEGORIES.index)
     halves = [rng.choice([1, 2, 2, 3, 4, 6, 10]) for _ in texts]
     criteria = [
@@ -119,7 +121,10 @@ def test_every_notation_reads_back(rubric_style, marks):
     for seed in range(20):
         rng = random.Random(f"{rubric_style} {marks} {seed}")
         case = make_case(rng)
-        rubric, sheet = write_rubric(case, rubric_style), write_worksheet(case, marks, rng.choice(list(RULING_STYLES)), rng)
+        rubric, sheet = (
+            write_rubric(case, rubric_style),
+            write_worksheet(case, marks, rng.choice(list(RULING_STYLES)), rng),
+        )
         read, findings = rubric_of(rubric)
         assert [(c.category, c.points) for c in read.criteria] == [(c, p) for c, _, p, _ in case.criteria], rubric
         reading = reading_of(sheet, rubric)
@@ -165,7 +170,10 @@ def test_damage_changes_at_most_its_own_line(marks):
             assert reading.worksheet.readable or reading.diagnostics
             continue
         before = [*(mark.award for mark in whole.marks), *(ruling.times for ruling in whole.rulings)]
-        after = [*(mark.award for mark in reading.worksheet.marks), *(ruling.times for ruling in reading.worksheet.rulings)]
+        after = [
+            *(mark.award for mark in reading.worksheet.marks),
+            *(ruling.times for ruling in reading.worksheet.rulings),
+        ]
         places = [each.line for each in (*whole.marks, *whole.rulings)]
         changed = [line for line, old, new in zip(places, before, after, strict=True) if old != new]
         assert all(0 <= at + 1 - line <= 1 for line in changed), "\n".join(lines)
@@ -202,7 +210,9 @@ def test_the_short_cut_agrees_with_the_whole_reader_or_declines():
         for fault, points, limit, times in case.rules:
             line = rule_line(fault, points, limit)
             sheet = sheet.replace(f"[ ] {line}", f"[x] {line} ×{times}") if times else sheet
-        lines = (sheet.replace("Total: ?", f"Total: {rng.choice([case.score, '?', 1])}") + rng.choice(NOTES)).split("\n")
+        lines = (sheet.replace("Total: ?", f"Total: {rng.choice([case.score, '?', 1])}") + rng.choice(NOTES)).split(
+            "\n"
+        )
         at = rng.randrange(len(lines))
         lines[at] = damaged(lines[at], rng) if seed % 2 else lines[at]
         sheet = "\n".join(lines)

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-
 from reading_support import rubric_of
-from rubricary.model.settings import Settings
 from support import RUBRIC, SAMPLES, needs_samples, run
+
+from rubricary.model.settings import Settings
 
 FLATTENED = """\
 docs/corpus/easy/e01-hosts/rubric.md
@@ -48,9 +48,15 @@ Grading
 def test_flattened_text_becomes_markdown():
     rubric, findings = rubric_of(FLATTENED)
     assert (rubric.title, findings, rubric.introduction) == ("Hosts in a /28", [], "")
-    assert [(fact.name, fact.value, fact.line) for fact in rubric.facts] == [("Difficulty", "easy", 5), ("Audience", "operators", 6)]
+    assert [(fact.name, fact.value, fact.line) for fact in rubric.facts] == [
+        ("Difficulty", "easy", 5),
+        ("Audience", "operators", 6),
+    ]
     assert rubric.ground_truth == "- A /28 has 16 hosts."
-    assert [(note.kind, note.date, note.line) for note in rubric.notes] == [("re-run", "2026-03-02", 12), ("correction", "2026-03-02", 17)]
+    assert [(note.kind, note.date, note.line) for note in rubric.notes] == [
+        ("re-run", "2026-03-02", 12),
+        ("correction", "2026-03-02", 17),
+    ]
     assert rubric.notes[0].text.endswith("| Item | Live | Rubric said |\n|---|---|---|\n| Hosts | 14 | 16 |")
     assert [(c.text, c.line) for c in rubric.criteria] == [("Gives 14", 23), ("Says why. 0 if it guesses.", 24)]
     assert [(rule.kind, rule.set_wide) for rule in rubric.deductions] == [("points", True), ("fail", False)]

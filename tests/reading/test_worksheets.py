@@ -1,7 +1,6 @@
 """Where a reader goes silently wrong, and what it reports instead."""
 
 import pytest
-
 from reading_support import decimals, findings_of, reading_of, result_of
 from support import worksheet
 
@@ -114,7 +113,9 @@ def test_a_mark_written_twice_counts_once_and_must_agree():
 def test_evidence_is_kept_and_never_read_as_a_mark():
     evidence = "Score: 0/4, said a colleague. −2 each invented value\n\n| a | b |\n|---|---|\n| 1/4 | ✗ |\n\n```\n- (0/2) x\n```"
     indented = "".join(f"  {line}\n" for line in evidence.split("\n"))
-    reading = reading_of(worksheet().replace("hosts\n", f"hosts\n{indented}", 1) + "\n## Notes\n\nQuick, and *right*.\n")
+    reading = reading_of(
+        worksheet().replace("hosts\n", f"hosts\n{indented}", 1) + "\n## Notes\n\nQuick, and *right*.\n"
+    )
     assert reading.outcome.score.value == 10
     assert reading.worksheet.marks[0].evidence == evidence
     assert reading.worksheet.notes == "## Notes\n\nQuick, and *right*."
@@ -143,7 +144,15 @@ def test_an_automatic_fail_needs_no_other_mark():
     assert result_of("Automatic fail: forged the tool's output.") == "0"
 
 
-@pytest.mark.parametrize("sheet", ["", "# e01\n\nNot graded yet.\n", TICKED.replace("[x]", "[ ]"), TICKED.replace("[x] ", "").replace("[ ] ", "") + SKELETON])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "",
+        "# e01\n\nNot graded yet.\n",
+        TICKED.replace("[x]", "[ ]"),
+        TICKED.replace("[x] ", "").replace("[ ] ", "") + SKELETON,
+    ],
+)
 def test_an_untouched_worksheet_is_ungraded(sheet):
     assert (result_of(sheet), findings_of(sheet)) == ("ungraded", [])
 

@@ -18,7 +18,9 @@ def unknown_names(file: SettingsFile, folders: Sequence[TaskFolder]) -> Iterator
     def unknown(keys: tuple[str | int, ...], message: str, code: str = "unknown-name", fix: str = "") -> Diagnostic:
         return finding(code, file.path, file.lines.get(keys, 1), message, fix)
 
-    named: list[tuple[tuple[str | int, ...], str]] = [(("rounds", i), each.name) for i, each in enumerate(settings.rounds)]
+    named: list[tuple[tuple[str | int, ...], str]] = [
+        (("rounds", i), each.name) for i, each in enumerate(settings.rounds)
+    ]
     named += [(("compare", "baseline"), settings.compare.baseline)]
     named += [(("compare", "pairs", i), name) for i, pair in enumerate(settings.compare.pairs) for name in pair]
     for keys, name in named:
@@ -31,7 +33,9 @@ def unknown_names(file: SettingsFile, folders: Sequence[TaskFolder]) -> Iterator
         if task not in tasks:
             yield unknown(("former_ids", task), f"No task has the id {task}.")
         for name in tasks.intersection(former):
-            yield unknown(("former_ids", task), f"{name} is still a task's id.", "duplicate-id", "Remove it from the list.")
+            yield unknown(
+                ("former_ids", task), f"{name} is still a task's id.", "duplicate-id", "Remove it from the list."
+            )
     for index, glob in enumerate(settings.redact.tasks):
         if not any(withholds_task(Redact(tasks=(glob,)), task) for task in tasks):
             yield unknown(("redact", "tasks", index), "This withholds nothing: it matches no task's id.")

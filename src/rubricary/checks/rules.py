@@ -20,9 +20,13 @@ def absent_rounds(corpus: Corpus) -> Iterator[Diagnostic]:
 def missing_transcripts(corpus: Corpus) -> Iterator[Diagnostic]:
     for task in corpus.tasks:
         for grade in task.grades:
-            is_started = grade.worksheet and (grade.score.status != "ungraded" or any(mark.award is not None for mark in grade.worksheet.marks))
+            is_started = grade.worksheet and (
+                grade.score.status != "ungraded" or any(mark.award is not None for mark in grade.worksheet.marks)
+            )
             if grade.worksheet and is_started and not grade.transcript and not grade.transcript_withheld:
-                yield finding("missing-transcript", grade.worksheet.path, 1, "No transcript stands beside this worksheet.")
+                yield finding(
+                    "missing-transcript", grade.worksheet.path, 1, "No transcript stands beside this worksheet."
+                )
 
 
 def unmarked_grades(corpus: Corpus) -> Iterator[Diagnostic]:
@@ -47,7 +51,9 @@ def rounds_alike(corpus: Corpus) -> Iterator[Diagnostic]:
             if other != grade.round and grade.round not in reported:
                 reported.add(grade.round)
                 path = grade.worksheet.path if grade.worksheet else grade.transcript or grade.folder
-                yield finding("duplicate-id", path, 1, f"The rounds {other} and {grade.round} differ only in letter case.")
+                yield finding(
+                    "duplicate-id", path, 1, f"The rounds {other} and {grade.round} differ only in letter case."
+                )
 
 
 CHECKS: tuple[Check, ...] = (absent_rounds, missing_transcripts, unmarked_grades, rounds_alike)

@@ -26,7 +26,11 @@ _SECRETS = (
     ("a bearer token", "bearer ", r"(?i)bearer (?=[\w.+/-]{0,80}\d)[\w.+/-]{20,}"),
     ("a password in a URL", "://", r"://[^\s:/@\"]{1,60}:(?![$<{*█]|pass(?:word)?@)[^\s:/@\"]{4,80}@"),
     ("a password", "password", rf"(?i)password{_ASSIGNED}[\w+/.!@#%^&*-]{{8,}}"),
-    ("an API key", "key", rf"(?i)(?:(?<=api)|(?<=api[_-])|(?<=secret[_-])|(?<=access[_-]))key{_ASSIGNED}[\w+/-]{{16,}}"),
+    (
+        "an API key",
+        "key",
+        rf"(?i)(?:(?<=api)|(?<=api[_-])|(?<=secret[_-])|(?<=access[_-]))key{_ASSIGNED}[\w+/-]{{16,}}",
+    ),
     ("a secret", "secret", rf"(?i)secret{_ASSIGNED}[\w+/-]{{16,}}"),
     ("a token", "token", rf"(?i)token{_ASSIGNED}[\w+/.-]{{20,}}"),
 )

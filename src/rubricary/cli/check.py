@@ -27,7 +27,9 @@ def command(root: Path, strict: bool, output_format: str, explain: str | None) -
         task, grade = _find_grade(corpus, explain)
         paths = (task.rubric.path, grade.worksheet.path if grade.worksheet else "")
         findings = [each for each in findings if each.path in paths]
-        click.echo("\n".join(map(printable, _explanation(corpus, task, grade))) + "\n" + as_text(findings, root), nl=False)
+        click.echo(
+            "\n".join(map(printable, _explanation(corpus, task, grade))) + "\n" + as_text(findings, root), nl=False
+        )
     else:
         click.echo(PRINTERS[output_format](findings, root), nl=False)
         say(_summary(corpus))
@@ -50,7 +52,9 @@ def _summary(corpus: Corpus) -> str:
 def _find_grade(corpus: Corpus, name: str) -> tuple[Task, Grade]:
     from rubricary.reading.yamlfile import suggestion
 
-    known = {f"{task.id}/{grade.round}": (task, grade) for task in corpus.tasks for grade in task.grades if grade.worksheet}
+    known = {
+        f"{task.id}/{grade.round}": (task, grade) for task in corpus.tasks for grade in task.grades if grade.worksheet
+    }
     if name.strip("/") not in known:
         raise RubricaryError(f"There is no worksheet for {name}. {suggestion(name, known) if known else ''}")
     return known[name.strip("/")]
@@ -69,12 +73,21 @@ def _explanation(corpus: Corpus, task: Task, grade: Grade) -> Iterator[str]:
     text = publishable_text(corpus.root, path, corpus.settings)[0]
     if task.rubric.readable:
         guide = Guide(task.id, task.rubric, corpus.settings.policy)
-        notes = explain(read_worksheet(text, path, guide, Rounds(grade.round, (g.round for g in task.grades))), task.rubric)
+        notes = explain(
+            read_worksheet(text, path, guide, Rounds(grade.round, (g.round for g in task.grades))), task.rubric
+        )
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
                 yield f"{number:>4} | {line if len(line) <= 110 else line[:109] + '…'}"
                 yield from (f"     |   ↳ {note}" for note in notes.get(number, ()))
-    steps = [f"{_STEPS[step.kind]} {format_points(step.amount)}" if step.amount is not None and step.kind != "fail" else _STEPS[step.kind] for step in grade.score.steps]
+    steps = [
+        f"{_STEPS[step.kind]} {format_points(step.amount)}"
+        if step.amount is not None and step.kind != "fail"
+        else _STEPS[step.kind]
+        for step in grade.score.steps
+    ]
     value = grade.score.value
-    result = "no score" if value is None else f"{', '.join(steps)}: {format_points(value)}/{format_points(task.rubric.max)}"
+    result = (
+        "no score" if value is None else f"{', '.join(steps)}: {format_points(value)}/{format_points(task.rubric.max)}"
+    )
     yield f"{grade.score.status}: {result}"

@@ -12,7 +12,9 @@ _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 def as_text(findings: Sequence[Diagnostic], root: Path) -> str:
-    lines = (f"{(root / each.path).as_posix()}:{each.line}: {each.severity} {each.code} {each.advice}" for each in findings)
+    lines = (
+        f"{(root / each.path).as_posix()}:{each.line}: {each.severity} {each.code} {each.advice}" for each in findings
+    )
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

@@ -25,7 +25,9 @@ def command(name: str, root: Path, export: Path | None) -> None:
     """Write a blank worksheet for each task. Nothing is overwritten."""
     require_folder_name(name, "round", "v2")
     corpus = load(root)
-    if alike := next((each.name for each in corpus.rounds if each.name != name and each.name.lower() == name.lower()), None):
+    if alike := next(
+        (each.name for each in corpus.rounds if each.name != name and each.name.lower() == name.lower()), None
+    ):
         raise RubricaryError(f"The corpus has a round {alike}. Use that spelling, or another name.")
     transcripts: dict[str, str] = {}
     if export:
@@ -36,10 +38,11 @@ def command(name: str, root: Path, export: Path | None) -> None:
         for line in matched.report():
             say(line)
 
+    model = next((each.model for each in corpus.settings.rounds if each.name == name), "")
     written = kept = 0
     for task in corpus.tasks:
         folder, grade = root / task.folder / name, task.grade(name)
-        files = {"grade.md": blank_worksheet(task)} if task.rubric.readable else {}
+        files = {"grade.md": blank_worksheet(task, model)} if task.rubric.readable else {}
         if task.id in transcripts and not (grade and (grade.transcript or grade.transcript_withheld)):
             files["result.json"] = transcripts[task.id]
         elif task.id in transcripts:
@@ -50,5 +53,9 @@ def command(name: str, root: Path, export: Path | None) -> None:
             written, kept = written + is_new, kept + (not is_new)
     say(f"Files written: {written}." + (f" Already there, and kept: {kept}." if kept else ""))
     if unreadable := [task.id for task in corpus.tasks if not task.rubric.readable]:
-        say(printable(f"No worksheet for {', '.join(unreadable)}: `rubricary check` says what is wrong with the rubric."))
+        say(
+            printable(
+                f"No worksheet for {', '.join(unreadable)}: `rubricary check` says what is wrong with the rubric."
+            )
+        )
         raise SystemExit(1)

@@ -94,7 +94,9 @@ class _Search:
                 # A copy of the rubric kept beside a worksheet is not another task.
                 child_files.pop("rubric.md", None)
             elif worksheet:
-                self.diagnostics.append(finding("stray-worksheet", worksheet, 1, "No rubric.md is in the folder above."))
+                self.diagnostics.append(
+                    finding("stray-worksheet", worksheet, 1, "No rubric.md is in the folder above.")
+                )
             yield from self.tasks(child, child_files, child_folders)
         if "rubric.md" in files:
             names = [self._root.parent.name, self._root.name, *filter(None, folder.split("/"))]

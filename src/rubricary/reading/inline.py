@@ -11,7 +11,9 @@ BOLD = "¦"
 _MARKUP = re.compile(r"[`*_\[<&\\~]")
 _CODE = re.compile(r"(`[^`]{1,2000}`)")
 _LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?![\d.,/ ]*(?:pts?|points?)?\))[^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)")
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|aside|br)\b[^<>]{0,200}>", re.I)
+_TAG = re.compile(
+    r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|aside|br)\b[^<>]{0,200}>", re.I
+)
 _STRONG = re.compile(r"\*\*+|(?<![\w_])__(?=[^\W_])|(?<=[^\s_])__(?![\w_/])")
 _EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_/])([^*_]{1,500})(?<=\S)\1(?![\w*])")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")

@@ -31,7 +31,9 @@ def to_markdown(blocks: Iterable[Block], lines: Sequence[str], without: Collecti
     return "\n".join(written)
 
 
-def _kept(blocks: Iterable[Block], without: Collection[Block], margin: int | None = None) -> Iterator[tuple[Block, int]]:
+def _kept(
+    blocks: Iterable[Block], without: Collection[Block], margin: int | None = None
+) -> Iterator[tuple[Block, int]]:
     for block in blocks:
         if block in without:
             yield from _kept(block.children, without)

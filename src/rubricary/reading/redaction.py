@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 import msgspec
 
 from rubricary.model.settings import Redact
+from rubricary.reading.inline import plain
 
 Anything = TypeVar("Anything")
 
@@ -24,6 +25,14 @@ def redact(text: str, rules: Redact) -> str:
     for pattern in rules.patterns:
         text = re.sub(pattern, _mask, text, flags=_FLAGS)
     return text
+
+
+def redact_markdown(text: str, rules: Redact) -> str:
+    """Where markup hides a match (`top\\_secret`), the line loses its markup too."""
+    if not rules.patterns:
+        return text
+    lines = redact(text, rules).split("\n")
+    return "\n".join(redact(plain(line), rules) if any(matches(plain(line), rules)) else line for line in lines)
 
 
 def redact_within(value: Anything, rules: Redact) -> Anything:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from rubricary.model.codes import CODES
 from rubricary.model.diagnostics import Diagnostic, UnreadableFileError
 from rubricary.model.settings import Settings
-from rubricary.model.codes import CODES
 from rubricary.model.value import Value
 from rubricary.reading.rubric.deductions import read_rule
 from rubricary.reading.text import read_document
@@ -77,5 +77,7 @@ def _without_faulty_patterns(settings: Settings) -> Settings:
     logs = replace(logs, **{name: "" for name, text in msgspec.structs.asdict(logs).items() if _regex_fault(text)})
     usable = tuple(text for text in settings.redact.patterns if not _regex_fault(text))
     return replace(
-        settings, redact=replace(settings.redact, patterns=usable), transcripts=replace(settings.transcripts, patterns=logs)
+        settings,
+        redact=replace(settings.redact, patterns=usable),
+        transcripts=replace(settings.transcripts, patterns=logs),
     )

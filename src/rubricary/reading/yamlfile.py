@@ -39,9 +39,7 @@ class YamlFile:
         self.lines: dict[Keys, int] = {}
         self._budget = _MOST_NODES
         try:
-            # YAML forbids tabs as indentation, but an editor may have put them there.
-            text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(4), text)
-            self.root: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+            self.root = _compose(text)
         except (yaml.YAMLError, RecursionError) as error:
             mark = getattr(error, "problem_mark", None)
             message = f"This is not valid YAML: {getattr(error, 'problem', None) or 'it cannot be parsed'}."
@@ -152,6 +150,20 @@ class YamlFile:
         if absent := [name for name, field in fields.items() if field.required and field.name not in values]:
             raise self._reject(keys, f"given with `{absent[0]}`", f"Add `{absent[0]}: …`.")
         return wanted(**values)
+
+
+def _compose(text: str) -> yaml.Node | None:
+    """YAML forbids tabs as indentation, but an editor may have put one in the place of four spaces, or of two."""
+
+    def with_tabs_as(width: int) -> yaml.Node | None:
+        spaced = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(width), text)
+        root: yaml.Node | None = yaml.compose(spaced, yaml.BaseLoader)
+        return root
+
+    try:
+        return with_tabs_as(4)
+    except yaml.YAMLError:
+        return with_tabs_as(2)
 
 
 def _named(name: yaml.Node, details: yaml.Node) -> yaml.Node:

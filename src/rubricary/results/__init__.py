@@ -88,7 +88,9 @@ def _assemble(root: Path, layout: Layout, settings: Settings, results: list[Task
 
 def _redacting(settings: Settings, extra: Redact | None) -> Settings:
     """The settings with any extra rules, and with their own published text redacted."""
-    rules = Redact(*(own + more for own, more in zip(astuple(settings.redact), astuple(extra or Redact()), strict=True)))
+    rules = Redact(
+        *(own + more for own, more in zip(astuple(settings.redact), astuple(extra or Redact()), strict=True))
+    )
     rounds = tuple(replace(redaction.redact_within(each, rules), name=each.name) for each in settings.rounds)
     title, notice = redaction.redact(settings.title, rules), redaction.redact(settings.notice, rules)
     deductions = redaction.redact_within(settings.deductions, rules)

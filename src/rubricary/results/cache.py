@@ -25,7 +25,9 @@ class TaskCache:
         stamps = {folder: (root, settings, _stamps(root, folder)) for folder in folders}
         kept = {folder: pair for folder, pair in self._kept.items() if pair[0] == stamps.get(folder)}
         stale = [folder for folder in folders if folder not in kept]
-        self._kept = kept | {folder: (stamps[folder], result) for folder, result in zip(stale, read_all(stale), strict=True)}
+        self._kept = kept | {
+            folder: (stamps[folder], result) for folder, result in zip(stale, read_all(stale), strict=True)
+        }
         return [self._kept[folder][1] for folder in folders]
 
 

@@ -14,7 +14,7 @@ from rubricary.model.worksheet import Worksheet
 from rubricary.reading.discovery import RoundFolder, TaskFolder
 from rubricary.reading.inline import plain
 from rubricary.reading.links import relative_links
-from rubricary.reading.redaction import redact, withholds_transcript
+from rubricary.reading.redaction import redact, redact_markdown, withholds_transcript
 from rubricary.reading.rubric import read_rubric
 from rubricary.reading.text import read_document
 from rubricary.reading.transcripts.load import load_transcript
@@ -59,7 +59,7 @@ class _Files:
         except UnreadableFileError as error:
             self.diagnostics.append(error.diagnostic)
             return "", None
-        text = redact(written, self.settings.redact)
+        text = redact_markdown(written, self.settings.redact)
         self.diagnostics += likely_secrets(text, path)
         self.links += [Link(path, line, href) for line, href in relative_links(text)]
         return written, text
@@ -78,7 +78,15 @@ class _TaskReader(_Files):
         prompt = (self.texts(folder.prompt)[1] or "") if folder.prompt else ""
         grades = tuple(self._read_grade(each) for each in folder.rounds)
         difficulty = re.split(r" [(–—-]|[,;]", plain(self._rubric.fact("Difficulty")))[0].strip(" .").lower()
-        task = Task(folder.id, folder.folder, difficulty or folder.parent_name, self._rubric, prompt, folder.prompt, grades)
+        task = Task(
+            folder.id,
+            folder.folder,
+            difficulty or redact(folder.parent_name, self.settings.redact),
+            self._rubric,
+            prompt,
+            folder.prompt,
+            grades,
+        )
         return TaskResult(task, tuple(self.diagnostics), tuple(self.links))
 
     def _read_rubric(self) -> tuple[Rubric, Rubric]:
@@ -106,7 +114,9 @@ class _TaskReader(_Files):
         if withheld or not folder.transcript:
             return Grade(self._folder.id, folder.name, folder.folder, result, sheet, transcript_withheld=withheld)
         transcript, problems = load_transcript(self.root / folder.transcript, folder.transcript, self.settings)
-        trail, hints = inspect(self._rubric, sheet if sheet and sheet.readable else None, transcript, self.settings, text)
+        trail, hints = inspect(
+            self._rubric, sheet if sheet and sheet.readable else None, transcript, self.settings, text
+        )
         self.diagnostics += (*problems, *hints, *likely_secrets(transcript.text, folder.transcript))
         return Grade(self._folder.id, folder.name, folder.folder, result, sheet, folder.transcript, trail=trail)
 
@@ -149,7 +159,9 @@ class _TaskReader(_Files):
     def _report_redaction(self, path: str, written: str, text: str) -> None:
         pairs = zip(written.split("\n"), text.split("\n"), strict=False)
         line = next((number for number, (before, after) in enumerate(pairs, 1) if before != after), 1)
-        self.diagnostics.append(finding("redaction-breaks-score", path, line, "With its redactions, this file reads differently."))
+        self.diagnostics.append(
+            finding("redaction-breaks-score", path, line, "With its redactions, this file reads differently.")
+        )
 
 
 def _amounts(rubric: Rubric) -> object:

@@ -7,11 +7,17 @@ from rubricary.reading.inline import unlinked
 from rubricary.reading.rubric.deductions import read_rule
 
 
-def blank_worksheet(task: Task) -> str:
+def blank_worksheet(task: Task, model: str = "") -> str:
     """Links are left out: a worksheet is a folder deeper than its rubric, so relative ones would break."""
     rubric = task.rubric
     lines = [f"# {task.id} — {rubric.title}" if rubric.title else f"# {task.id}", ""]
-    lines += [f"<!-- rubric-fingerprint: {rubric.fingerprint} -->", "", "- Model: ?", "- Grader: ?", "- Date: ?"]
+    lines += [
+        f"<!-- rubric-fingerprint: {rubric.fingerprint} -->",
+        "",
+        f"- Model: {' '.join(model.split()) or '?'}",
+        "- Grader: ?",
+        "- Date: ?",
+    ]
     ends = [category.line for category in rubric.categories[1:]]
     for category, end in zip(rubric.categories, [*ends, 10**9], strict=False):
         lines += ["", f"### {category.name} ({format_points(category.max)})", ""]
@@ -29,4 +35,6 @@ def _rule_line(rule: Deduction) -> str:
     if alone and alone.kind == rule.kind:
         return line
     amount = format_points(rule.points) if rule.points is not None else ""
-    return {"points": f"−{amount} {unlinked(rule.text)}", "cap": f"Cap: {line}", "fail": f"Automatic fail: {line}"}[rule.kind]
+    return {"points": f"−{amount} {unlinked(rule.text)}", "cap": f"Cap: {line}", "fail": f"Automatic fail: {line}"}[
+        rule.kind
+    ]

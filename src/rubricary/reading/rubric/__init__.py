@@ -47,7 +47,9 @@ def _read(text: str, path: str, settings: Settings) -> tuple[Rubric, list[Diagno
     notes = tuple(read_notes(prose, source, used))
     deductions = _with_set_wide(scheme.deductions, settings)
     diagnostics = [*scheme.diagnostics, *_without_amount(deductions, path)]
-    criteria = [replace(c, key=key) for c, key in zip(scheme.criteria, identity.criterion_keys(scheme.criteria), strict=True)]
+    criteria = [
+        replace(c, key=key) for c, key in zip(scheme.criteria, identity.criterion_keys(scheme.criteria), strict=True)
+    ]
     deductions = [replace(d, key=key) for d, key in zip(deductions, identity.deduction_keys(deductions), strict=True)]
     rubric = Rubric(
         path,
@@ -106,10 +108,14 @@ def _with_set_wide(own: list[Deduction], settings: Settings) -> list[Deduction]:
 
 
 def _is_same_rule(rule: Deduction, shared: Deduction) -> bool:
-    own, theirs = ([stem for stem in stems(simplify(each.text)) if stem not in ("set", "wid")] for each in (rule, shared))
+    own, theirs = (
+        [stem for stem in stems(simplify(each.text)) if stem not in ("set", "wid")] for each in (rule, shared)
+    )
     # The rubric may give only the rule's name, and corpus.yml its definition too.
     is_short_for = bool(own) and (rule.set_wide or len(own) > 1) and theirs[: len(own)] == own
-    return (rule.kind == shared.kind or rule.points is None and rule.kind == "points") and (own == theirs or is_short_for)
+    return (rule.kind == shared.kind or rule.points is None and rule.kind == "points") and (
+        own == theirs or is_short_for
+    )
 
 
 def _without_amount(rules: list[Deduction], path: str) -> Iterator[Diagnostic]:

@@ -20,8 +20,12 @@ _NUMBERING = re.compile(
     r" ?[-–—:.)] ?|\d{1,2}\.\d{1,2} |(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.)]| [-–—·]) )?",
     re.IGNORECASE,
 )
-_NO_CRITERION = re.compile(r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]")
-_BAND = re.compile(r"(?:[<>≤≥]=? ?\d|\d[\d.]*(?: ?(?:-|to) ?\d[\d.]*|\+| (?:or|and) \w+)%? ?(?:points|pts)? ?(?:[:=→|]|- ))")
+_NO_CRITERION = re.compile(
+    r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]"
+)
+_BAND = re.compile(
+    r"(?:[<>≤≥]=? ?\d|\d[\d.]*(?: ?(?:-|to) ?\d[\d.]*|\+| (?:or|and) \w+)%? ?(?:points|pts)? ?(?:[:=→|]|- ))"
+)
 _PICK_ONE = re.compile(r"\b(?:pick|choose|select) (?:one|the)\b|\bone of\b")
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
 
@@ -82,13 +86,20 @@ class CriteriaReader:
             if _BAND.match(simplify(line.text)) or _NO_CRITERION.match(simplify(line.text)) or _is_prose(line, lines):
                 line.readings = ()
             is_item = line.block.kind == "item" or (line.block.kind == "text" and bool(line.label))
-            own_each = points_each(line.text) if (not is_item and line.block.kind != "row") or (line.children and not (line.points and line.points.certain)) else None
+            own_each = (
+                points_each(line.text)
+                if (not is_item and line.block.kind != "row")
+                or (line.children and not (line.points and line.points.certain))
+                else None
+            )
             if own_each:
                 line.text = own_each.text
                 line.readings = tuple(points for points in points_in(line.text) if points.certain)
             elif each and is_item and not (line.points and line.points.certain) and not line.children:
                 line.readings = (Points(each.value, line.text, True),)
-            line.children = self._scored(line.children, own_each or (each if line.block.kind == "heading" or not line.points else None))
+            line.children = self._scored(
+                line.children, own_each or (each if line.block.kind == "heading" or not line.points else None)
+            )
             if line.block.kind == "text" and not line.children and (own_each or (line.points and not is_item)):
                 each = own_each
             if not (own_each and line.block.text.rstrip("*_").endswith(".")):
@@ -153,7 +164,9 @@ def _parts(line: Line) -> list[Line]:
     values = [total_of([child]) for child in pointed]
     adds_up = total_of(_regrouped(pointed, line.points.value)) == line.points.value
     are_levels = max(values) == line.points.value and len(set(values)) == len(values) > 1
-    is_scale = values in (sorted(values), sorted(values, reverse=True)) and (len(values) > 2 or line.block.kind == "item")
+    is_scale = values in (sorted(values), sorted(values, reverse=True)) and (
+        len(values) > 2 or line.block.kind == "item"
+    )
     if (are_levels and (0 in values or (is_scale and not adds_up))) or _PICK_ONE.search(simplify(line.text)):
         return []
     certain = any(child.points is None or child.points.certain for child in pointed)
@@ -166,12 +179,20 @@ def _hand_down(lines: list[Line]) -> None:
     """A plain `Report (2 points)` above one item with no points gives them to it."""
     for before, line, after in zip(lines, lines[1:], [*lines[2:], None], strict=False):
         is_alone = after is None or after.block.kind != "item"
-        if before.block.kind == "text" and before.points and line.block.kind == "item" and not line.is_pointed and is_alone:
+        if (
+            before.block.kind == "text"
+            and before.points
+            and line.block.kind == "item"
+            and not line.is_pointed
+            and is_alone
+        ):
             line.readings = (Points(before.points.value, line.text, True),)
 
 
 def _wraps_categories(line: Line) -> bool:
-    return line.block.kind == "heading" and sum(bool(_parts(child)) and (child.block.kind == "heading" or bool(child.points)) for child in line.children) > max(1, len(line.children) - 1)
+    return line.block.kind == "heading" and sum(
+        bool(_parts(child)) and (child.block.kind == "heading" or bool(child.points)) for child in line.children
+    ) > max(1, len(line.children) - 1)
 
 
 def _leaves(lines: list[Line]) -> list[Line]:
@@ -212,7 +233,9 @@ def _doubts(lines: list[Line]) -> list[tuple[Line, str]]:
         if line.points is None and line.block.kind in ("item", "row"):
             doubts.append((line, "This line stands among the criteria, but has no points."))
         elif line.points and not line.points.certain and (mixed or len(lines) == 1):
-            doubts.append((line, f"{format_points(line.points.value)} may be this line's points, or a part of its text."))
+            doubts.append(
+                (line, f"{format_points(line.points.value)} may be this line's points, or a part of its text.")
+            )
     return doubts
 
 

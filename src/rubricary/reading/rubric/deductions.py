@@ -25,7 +25,9 @@ CAP = (
 )
 REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*)\b|/ ?(?:occ|inst|error|item)|\bea\b")
 
-_FAIL = re.compile(rf"{FAIL}|^\W*fail(?:s|ure)? ?(?:[-:|]|if\b)|[:|→] fail\W*$|- fail\W*$|\b(?:whole|entire|total|task|overall|result)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)|(?:=>|→|->|\bscores?) (?:0|zero)\W*$")
+_FAIL = re.compile(
+    rf"{FAIL}|^\W*fail(?:s|ure)? ?(?:[-:|\])]|if\b)|[:|→] fail\W*$|- fail\W*$|\b(?:whole|entire|total|task|overall|result)\b[^.;]{{0,20}}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"
+)
 _CAP = re.compile(CAP)
 _LOOSE_CAP = re.compile(
     rf"(?:\bmax(?:imum)?\.?|at most|at best|≤|<=|(?:not?|n't|never)\b[^\d.;:]{{0,30}}?(?:more than|higher than|above|over|exceed)"
@@ -45,20 +47,28 @@ _LIMIT = re.compile(
     rf"(?:(?P<n>{NUMBER_OR_WORD})(?P<count> ?[x×](?!\w)| (?!{_NO_NOUN})[a-z]+s\b)?|(?P<twice>twice))"
     rf"|(?:(?<![\w)])-|(?<=[,(;] )|(?<=\())(?P<before>{NUMBER_OR_WORD}){UNIT}?(?P<hits>[x×]| (?!{_NO_NOUN})[a-z]+s)? (?:max(?:imum)?|at most|limit)\b(?!\.?:? ?(?:of )?-?\d)"
 )
-_ONCE = re.compile(r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)|[(,;] ?(?:once|one time)\b")
+_ONCE = re.compile(
+    r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)|[(,;] ?(?:once|one time)\b"
+)
 _SET_WIDE = re.compile(r"\b(?:set|corpus|suite)[ -]?wide\b|\((?:global|all tasks)\)")
 _DASH = r"[-–—−‒‑‐]"
 _WRITTEN_AMOUNT = rf"[*_`]{{0,2}}[(\[]?(?:{_DASH} ?|minus )?{NUMBER}{UNIT}?[)\]]?[*_`]{{0,2}}"
-_LEADING_AMOUNT = re.compile(rf"^(?:[^\w\s*(\[−–-]+ )?{_WRITTEN_AMOUNT}(?:[:,.]?\*{{0,2}}\s+(?:{_DASH}+\s+)?)(?!penalty|deduction|off\b)", re.I)
+_LEADING_AMOUNT = re.compile(
+    rf"^(?:[^\w\s*(\[−–-]+ )?{_WRITTEN_AMOUNT}(?:[:,.]?\*{{0,2}}\s+(?:{_DASH}+\s+)?)(?!penalty|deduction|off\b)", re.I
+)
 _TERMS = (
     r"(?:[\s\d.,;½()\[\]*×x−–—-]|\b(?:each|ea|per(?: \w+)?|times?|max(?:imum)?|up to|at most|no more than|limit(?:ed)?|"
     r"to|a|of|in (?:all|total)|total|twice|once|only|occurrences?|instances?|points?|pts?|marks?|capped at|cap|stop at|until|two|three|p)\b)"
 )
-_TRAILING_AMOUNT = re.compile(rf"(?:(?:[:|]|\s{_DASH}+|\s[→·])\s+|\s(?=[*(\[]+{_DASH})){_WRITTEN_AMOUNT}{_TERMS}{{0,60}}+$", re.I)
+_TRAILING_AMOUNT = re.compile(
+    rf"(?:(?:[:|]|\s{_DASH}+|\s[→·])\s+|\s(?=[*(\[]+{_DASH})){_WRITTEN_AMOUNT}{_TERMS}{{0,60}}+$", re.I
+)
 _CLAUSE = re.compile(r";\s+|(?<=[a-z)\d*])(?<!max)(?<!Max)\.\s+(?=[A-Z*−–-])|\s[·•|]\s|,\s(?:and\s)?(?=[-−–]\d)")
 
 
-def read_rule(markdown: str, line: int, topic: Topic = "deductions", default: Decimal | None = None) -> Deduction | None:
+def read_rule(
+    markdown: str, line: int, topic: Topic = "deductions", default: Decimal | None = None
+) -> Deduction | None:
     """The rule that a line states, or `None`. Outside the lists of deductions it must be unmistakable."""
     source = " ".join(without_box(markdown).split())
     text = simplify(source)
@@ -88,7 +98,11 @@ def read_rule(markdown: str, line: int, topic: Topic = "deductions", default: De
         return None
     repeats = bool(REPEATS.search(text))
     most = points if _ONCE.search(text) else _limit(limit, points, repeats) if limit else None
-    shown = _LEADING_AMOUNT.sub("", source) if re.match(r"\W*(?:-|minus)", text) or not amount else source
+    shown = (
+        _LEADING_AMOUNT.sub("", re.sub(r"^[(\[][-–−][^()\[\]]{1,40}[)\]] +(?=\S)", "", source))
+        if re.match(r"\W*(?:-|minus)", text) or not amount
+        else source
+    )
     shown = balanced(_TRAILING_AMOUNT.sub("", shown) if shown == source else shown)
     return replace(rule, text=shown, kind="points", points=points, repeats=repeats or (most or 0) > points, limit=most)
 
@@ -131,14 +145,18 @@ def _amount_and_limit(text: str) -> tuple[re.Match[str] | None, re.Match[str] | 
         # In `ignores the word limit: -2`, the word is a part of the text.
         free = amounts[:1]
     later = [limit for limit in limits if not free or limit.start() > free[0].start()]
-    return (free[0] if free else None), next(reversed(later), None) or next((each for each in limits if each.end() <= free[0].start() and each["sign"]), None)
+    return (free[0] if free else None), next(reversed(later), None) or next(
+        (each for each in limits if each.end() <= free[0].start() and each["sign"]), None
+    )
 
 
 def _loose_cap(text: str, topic: Topic) -> re.Match[str] | None:
     """`max 5` is a cap unless the line is a deduction with no sign: `2 each, max 6`."""
     found = _LOOSE_CAP.search(text) if topic == "caps" or not REPEATS.search(text) else None
     # Away from the list of deductions, `max 5` is as likely to be a criterion's points.
-    is_conditional = re.match(r"\W*(?:if|when|where|with(?:out)?|an? (?:answer|response|reply))\b|.*\b(?:whatever|regardless)", text)
+    is_conditional = re.match(
+        r"\W*(?:if|when|where|with(?:out)?|an? (?:answer|response|reply))\b|.*\b(?:whatever|regardless)", text
+    )
     return found if topic != "scoring" or is_conditional else None
 
 
@@ -153,9 +171,15 @@ def _limit(found: re.Match[str], points: Decimal, repeats: bool) -> Decimal | No
     if (found["sign"] or "-") != "-" or ((found["count"] or found["hits"]) and not found["sign"]):
         # In `−1 uses more than the limit of 200 words`, the number is a part of the text.
         return points * most if most <= 12 and (repeats or "times" in found[0] or not found[0].endswith("s")) else None
-    if (found["n"] or found["before"]) in COUNT_WORDS and "point" not in found[0] and not re.match(UNIT, found.string[found.end() :]):
+    if (
+        (found["n"] or found["before"]) in COUNT_WORDS
+        and "point" not in found[0]
+        and not re.match(UNIT, found.string[found.end() :])
+    ):
         return points * most if repeats else None
-    ends_there = re.match(rf"{UNIT}?(?:$|[).,;:\]]| in (?:all|total)| total| overall| -| \|)", found.string[found.end() :])
+    ends_there = re.match(
+        rf"{UNIT}?(?:$|[).,;:\]]| in (?:all|total)| total| overall| -| \|)", found.string[found.end() :]
+    )
     signed = found["sign"] or found["before"]
     if repeats and ends_there and most < points:
         return points * most

@@ -11,7 +11,9 @@ from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.sections import topic_of
 
-_FACT = re.compile(r"(?:\*\*|__)?([^\W\d][\w /&'’()-]{0,30}?)(?::(?:\*\*|__)|(?:\*\*|__)(?::| [-–—])|:)\s+(\S.*)", re.DOTALL)
+_FACT = re.compile(
+    r"(?:\*\*|__)?([^\W\d][\w /&'’()-]{0,30}?)(?::(?:\*\*|__)|(?:\*\*|__)(?::| [-–—])|:)\s+(\S.*)", re.DOTALL
+)
 _NEXT_FACT = re.compile(r"\s+[·•|]\s+(?=\**[A-Z][\w ]{2,24}(?::|\*\*:))|\s+(?=\*\*[A-Z][\w ]{2,24}(?::\*\*|\*\*:))")
 _USUAL_NAMES = {"tool expected": "Tools expected", "expected tools": "Tools expected", "traps": "Trap"}
 _USUAL_NAMES |= {name.lower(): name for name in ("Difficulty", "Domain", "Probes", "Tools expected", "Trap")}
@@ -34,7 +36,9 @@ def take_title(blocks: list[Block], task: str) -> str:
         del blocks[start]
     named = re.compile(rf"{_TITLE_PREFIX}{re.escape(task)}(?!\w)(?:[-_]\w+)*(?: rubric)?[\s:.|·/–—−-]*", re.IGNORECASE)
     # The line that names the task, even under another title; else the first line, if it can be one.
-    candidates = [block for block in blocks[start : start + 3] if block.kind in ("heading", "text") and not block.children]
+    candidates = [
+        block for block in blocks[start : start + 3] if block.kind in ("heading", "text") and not block.children
+    ]
     block = next((block for block in candidates if named.match(plain(block.text))), None)
     if block is None and candidates and candidates[0] is blocks[start] and _may_be_title(candidates[0]):
         block = candidates[0]
@@ -99,7 +103,15 @@ def read_notes(blocks: list[Block], source: Sequence[str], used: set[Block]) -> 
 
 
 def _note_kind(found: re.Match[str]) -> Literal["verification", "re-run", "correction", "note"]:
-    return "correction" if found["correction"] else "re-run" if found["rerun"] else "verification" if found["verification"] else "note"
+    return (
+        "correction"
+        if found["correction"]
+        else "re-run"
+        if found["rerun"]
+        else "verification"
+        if found["verification"]
+        else "note"
+    )
 
 
 def _continues_note(note: Block, previous: Block, block: Block) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from rubricary.reading.inline import plain, simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
@@ -12,11 +11,10 @@ from rubricary.reading.rubric.points import Points, points_in, split_label, with
 
 _POINTS_COLUMN = re.compile(r"\b(?:points?|pts?|max(?:imum)?|marks?|weight|value|worth|out of|possible|available)\b")
 _CATEGORY_COLUMN = re.compile(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect")
-_TEXT_COLUMN = re.compile(r"criteri|item|check|requirement|description|what|behaviou?r|element|expect|aspect|step|task|question|line|area|skill|point")
+_TEXT_COLUMN = re.compile(
+    r"criteri|item|check|requirement|description|what|behaviou?r|element|expect|aspect|step|task|question|line|area|skill|point"
+)
 _LABEL_CELL = re.compile(r"#?[a-z]{0,3}[-.]?\d{1,2}(?:\.\d{1,2})?[a-z]?\.?|[a-z]\.?")
-
-
-_UNSURE = Points(Decimal(0), "", certain=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -69,20 +67,26 @@ def line_of(block: Block) -> Line:
     # Under a plain line, indented lines with points of their own are its criteria.
     if block.kind != "item" and any(points_in(child.text) for child in run_on):
         run_on = []
-    elif run_on and all(points.certain for child in run_on for points in points_in(child.text)[:1] or [_UNSURE]):
-        run_on = run_on if not points_in(block.text) else []
     first = without_box(block.text)
     text = " ".join((first, *(child.text for child in run_on))).replace("\n", " ")
     label, rest = split_label(text)
     if block.kind == "heading" and (numbered := re.match(r"(\d{1,2}|[A-Z])[.)] +", text)):
         label, rest = numbered[1].lower(), text[numbered.end() :]
     readings = points_in(rest)
-    if label and label[0].isdigit() and "." in label and (not readings or (not readings[0].certain and (points_in(text) or readings)[0].certain)):
+    if (
+        label
+        and label[0].isdigit()
+        and "." in label
+        and (not readings or (not readings[0].certain and (points_in(text) or readings)[0].certain))
+    ):
         label, rest, readings = "", text, points_in(text)
     guidance = ""
-    # Points at the end of the first line: what follows is guidance.
-    if run_on and (own := points_in(split_label(first)[1])) and own[0].certain and not first.lstrip("*")[:1] in "([":
-        rest, readings, guidance = split_label(first)[1], own, " ".join(child.text for child in run_on)
+    # Where points end a line, the lines after it are guidance.
+    for count in range(min(len(run_on), 8)) if not re.match(r"[*(\[+ ]*\d", rest) else ():
+        head = split_label(" ".join((first, *(child.text for child in run_on[:count]))))[1]
+        if (own := points_in(head)) and own[0].certain:
+            rest, readings, guidance = head, own, " ".join(child.text for child in run_on[count:])
+            break
     shape = re.sub(r"\d+", "1", re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", block.ordinal or label)))
     style = f"{block.kind} {shape} {'bold' if first.startswith('**') else ''} {'caps' if rest[:8].isupper() else ''}"
     below = block.children[len(run_on) :]
@@ -107,9 +111,15 @@ def _table_lines(table: list[Block]) -> list[Line]:
     names = [simplify(name) for name in _padded(table[0].cells if table[0].is_header else (), width)]
     columns = list(zip(*(_padded(row.cells, width) for row in rows), strict=True))
     label = next((i for i, cells in enumerate(columns[: min(2, width - 2)]) if _holds_labels(names[i], cells)), None)
-    numeric = [i for i, cells in enumerate(columns) if i != label and sum(map(_is_points, cells)) * 2 > len([c for c in cells if c])]
+    numeric = [
+        i
+        for i, cells in enumerate(columns)
+        if i != label and sum(map(_is_points, cells)) * 2 > len([c for c in cells if c])
+    ]
     points = next((i for i in numeric if _POINTS_COLUMN.search(names[i])), numeric[-1] if numeric else None)
-    if points is None or (re.search("[a-z]", names[points]) and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]):
+    if points is None or (
+        re.search("[a-z]", names[points]) and not _POINTS_COLUMN.search(names[points]) and "score" not in names[points]
+    ):
         return [line for row in rows if (line := _loose_row(row)).points and line.points.certain]
     texts = [i for i in range(width) if i not in (label, *numeric) and any(columns[i])]
     if not texts:
@@ -160,7 +170,9 @@ def _cell_points(cell: str, text: str) -> tuple[Points, ...]:
 
 
 def _is_points(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+(\[_/ ?]*(?:max )?[\d.,½¼¾][-\d.,½¼¾/ ]*(?:points?|pts?|marks?)?\.?[)\]]?", simplify(cell)))
+    return bool(
+        re.fullmatch(r"[-+(\[_/ ?]*(?:max )?[\d.,½¼¾][-\d.,½¼¾/ ]*(?:points?|pts?|marks?)?\.?[)\]]?", simplify(cell))
+    )
 
 
 def _holds_labels(name: str, cells: tuple[str, ...]) -> bool:
@@ -168,7 +180,15 @@ def _holds_labels(name: str, cells: tuple[str, ...]) -> bool:
         return False
     codes = [plain(cell).lower() for cell in cells if cell]
     is_code = [bool(_LABEL_CELL.fullmatch(code)) for code in codes]
-    return bool(re.fullmatch(r"#|no\.?|id|ref\.?|code|n", name)) or (all(is_code) and len(set(codes)) == len(codes) > 1 and (not codes[0].isdigit() or int(codes[1]) == int(codes[0]) + 1 if codes[1].isdigit() == codes[0].isdigit() else False))
+    return bool(re.fullmatch(r"#|no\.?|id|ref\.?|code|n", name)) or (
+        all(is_code)
+        and len(set(codes)) == len(codes) > 1
+        and (
+            not codes[0].isdigit() or int(codes[1]) == int(codes[0]) + 1
+            if codes[1].isdigit() == codes[0].isdigit()
+            else False
+        )
+    )
 
 
 def _padded(cells: tuple[str, ...], width: int) -> tuple[str, ...]:

@@ -36,7 +36,10 @@ _NOTATIONS = tuple(
         (rf"^{_STAR}{_BRACKETED}", True),  # (2) text
         (rf"^{_WITH_UNIT}(?: for\b)?", True),  # 2 pts: text
         (rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])", True),  # **2** - text
-        (rf"^(?:(?:award|give) )?(?:up to )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)(?: for\b)?", True),  # Two marks for text
+        (
+            rf"^(?:(?:award|give) )?(?:up to )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)(?: for\b)?",
+            True,
+        ),  # Two marks for text
         (rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}", True),  # +2 text, __/2 text
         (rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?", True),  # text (2 pts): more text
         (rf"{_BRACKETED}[*_.: ]{{0,9}}$", True),  # text (2)
@@ -44,7 +47,10 @@ _NOTATIONS = tuple(
         (rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$", True),  # text __/2
         (rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))", True),  # text (2): more text
         (rf" {_WITH_UNIT}\.?$", True),  # text 2 points
-        (rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)\)?\.?$", True),  # text (two marks)
+        (
+            rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)\)?\.?$",
+            True,
+        ),  # text (two marks)
         (rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])", False),  # 2 - text
         (rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$", False),  # text: 2
         (rf"^{_BARE}(?=[:|]|[ \t])", False),  # 2 text
@@ -64,14 +70,18 @@ _EACH = re.compile(
     re.IGNORECASE,
 )
 _BOX = re.compile(r"^(?:\[[ xX_]?\]|[☐□])\s*")
-_LABEL = re.compile(r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-k]|\d{1,2}(?:\.\d{1,2}){1,2}|[IVX]{1,4}\.[a-z]|#\d{1,2})")
+_LABEL = re.compile(
+    r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-k]|\d{1,2}(?:\.\d{1,2}){1,2}|[IVX]{1,4}\.[a-z]|#\d{1,2})"
+)
 _LABEL_END = re.compile(rf"(\*{{0,2}})(?:[.):\]]| {_DASH}| \|)?(\*{{0,2}})\s+")
 _EDGES = " \t\n:–—−-|=→,…·•~"
 
 
 def stated_maximum(line: str) -> Decimal | Literal[False] | None:
     """The number in a line such as `Total: 20 points`. `None` if it has none; `False` if it is another kind of line."""
-    found = _TOTAL.match(text := simplify(line)) or re.match(rf"(?:that's )?({NUMBER}){UNIT}? (?:possible|available|in all|in total)\b", text)
+    found = _TOTAL.match(text := simplify(line)) or re.match(
+        rf"(?:that's )?({NUMBER}){UNIT}? (?:possible|available|in all|in total)\b", text
+    )
     return False if found is None else to_decimal(found[1]) if found[1] else None
 
 
@@ -103,7 +113,9 @@ def points_each(line: str) -> Points | None:
     found = _EACH.search(line) if re.search("(?i)each|every|apiece|per ", line) else None
     if found is None:
         return None
-    rest = re.sub(r"[,;]? ?\(\)|[,;]? ?\[\]|(?<=\()[,; ]+|[,; ]+(?=\))", "", line[: found.start()] + line[found.end() :])
+    rest = re.sub(
+        r"[,;]? ?\(\)|[,;]? ?\[\]|(?<=\()[,; ]+|[,; ]+(?=\))", "", line[: found.start()] + line[found.end() :]
+    )
     return Points(to_decimal(found["a"] or found["b"]), rest.strip(_EDGES), certain=True)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 import msgspec
 
@@ -13,7 +14,7 @@ from rubricary.reading.inline import simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
-from rubricary.reading.rubric.criteria import CriteriaReader
+from rubricary.reading.rubric.criteria import CriteriaReader, total_of
 from rubricary.reading.rubric.deductions import FAIL, default_amount, is_set_wide, read_rule, read_rules
 from rubricary.reading.rubric.lines import Line, line_of, lines_of
 from rubricary.reading.rubric.points import points_each, points_in, split_label, stated_maximum, without_box
@@ -29,7 +30,9 @@ _ABOUT_RULES = re.compile(
 _GRADE_BANDS = re.compile(
     r"\W*(?:(?:pass\w*|bands?|grades?|distinction|threshold|good|excellent)\b[^.]{0,14}\d|\d+(?:\+| ?- ?\d+| (?:or|and) )|partial|half )"
 )
-_ORDERS_A_DEDUCTION = re.compile(r"\W*(?:deduct|subtract|dock|(?:take|knock) off|take away|minus) (?:\d|half|one|two|three)")
+_ORDERS_A_DEDUCTION = re.compile(
+    r"\W*(?:deduct|subtract|dock|(?:take|knock) off|take away|minus) (?:\d|half|one|two|three)"
+)
 _LEAD_IN = re.compile(r"^(\W{0,3}[A-Za-z][\w -]{2,30}(?:\([^()]{0,40}\))?)(?::\*{0,2}|\*\*:)\s+")
 _OUT_OF = re.compile(rf"(?:out of|total(?: of)?:?|max(?:imum)?:?|/) ?({NUMBER})|({NUMBER}) ?(?:points|pts|marks)")
 
@@ -44,6 +47,7 @@ class Scheme:
         self.used: set[Block] = set()
         _find_unnamed_rules(parts)
         _find_unnamed_scoring(parts)
+        _find_misnamed_categories(parts)
         for part in parts:
             if part.topic in RULE_TOPICS:
                 self._listed_rules(part)
@@ -95,9 +99,18 @@ class Scheme:
             if topic in RULE_TOPICS and topic is not None:
                 self._take(block, text, topic)
             elif block.kind in ("item", "text", "row", "quote") and not block.is_header:
-                negative = re.match(r"\W*-[\d.½]", simple) or re.search(r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)", simple)
+                negative = re.match(r"\W*-[\d.½]", simple) or re.search(
+                    r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)", simple
+                )
                 negative = negative or _ORDERS_A_DEDUCTION.match(simple)
                 pointed = any(points.certain for points in points_in(text)) or block.kind == "row"
+                if (
+                    block.kind != "row"
+                    and pointed
+                    and not re.match(r"\W*-[\d.½]", simple)
+                    and not _ORDERS_A_DEDUCTION.match(simple)
+                ):
+                    continue
                 is_flagged = block.kind == "row" and re.search(rf"\| (?:{FAIL}|cap\b)", f"| {simple}")
                 rule = read_rule(text, block.line, "scoring") if negative or is_flagged or not pointed else None
                 if rule and (negative or rule.kind != "points" or block.kind == "item"):
@@ -106,8 +119,14 @@ class Scheme:
     def _rules_in_guidance(self, blocks: list[Block]) -> None:
         """A cap or a fail can be stated under `Notes`. One that the rubric already has is only being discussed."""
         for block in blocks:
-            rule = read_rule(_text_of(block), block.line, "scoring") if block.kind in ("text", "item", "quote") else None
-            if rule and (rule.kind != "points" or _ORDERS_A_DEDUCTION.match(simplify(block.text))) and (rule.kind, rule.points) not in {(r.kind, r.points) for r in self.deductions}:
+            rule = (
+                read_rule(_text_of(block), block.line, "scoring") if block.kind in ("text", "item", "quote") else None
+            )
+            if (
+                rule
+                and (rule.kind != "points" or _ORDERS_A_DEDUCTION.match(simplify(block.text)))
+                and (rule.kind, rule.points) not in {(r.kind, r.points) for r in self.deductions}
+            ):
                 self._take(block, _text_of(block), "scoring")
 
     def _listed_rules(self, part: Part) -> None:
@@ -116,7 +135,9 @@ class Scheme:
         listed = any(block.kind in ("item", "row") for block in part.blocks)
         self._rules_in(part.blocks, part.topic, default_amount(title), listed)
         if is_set_wide(title):
-            self.deductions[before:] = [msgspec.structs.replace(rule, set_wide=True) for rule in self.deductions[before:]]
+            self.deductions[before:] = [
+                msgspec.structs.replace(rule, set_wide=True) for rule in self.deductions[before:]
+            ]
 
     def _rules_in(self, blocks: list[Block], topic: Topic, default: Decimal | None, listed: bool) -> None:
         ended = False
@@ -132,8 +153,16 @@ class Scheme:
             elif _GRADE_BANDS.match(simplify(text)) or stated_maximum(text):
                 continue
             elif block.kind in ("item", "row") or not (listed and topic == "fails"):
-                found = self._take(block, text, topic if block.kind != "text" or not (listed or ended) else "scoring", default)
-                ended = ended or (found and topic == "fails" and block.kind == "text" and block is not blocks[-1] and blocks[blocks.index(block) + 1].after_gap)
+                found = self._take(
+                    block, text, topic if block.kind != "text" or not (listed or ended) else "scoring", default
+                )
+                ended = ended or (
+                    found
+                    and topic == "fails"
+                    and block.kind == "text"
+                    and block is not blocks[-1]
+                    and blocks[blocks.index(block) + 1].after_gap
+                )
                 if not found and block.kind in ("item", "row") and not _NOTHING.match(simplify(text)):
                     self._without_amount(block, text)
 
@@ -152,7 +181,9 @@ class Scheme:
             return True
         guidance = to_markdown(block.children[len(block.run_on()) :], self._source)
         for rule in rules:
-            self.deductions.append(msgspec.structs.replace(rule, guidance=guidance, label=label or block.ordinal.lower()))
+            self.deductions.append(
+                msgspec.structs.replace(rule, guidance=guidance, label=label or block.ordinal.lower())
+            )
             self.used.update(walk([block]))
         return bool(rules)
 
@@ -209,7 +240,9 @@ def _introduces(block: Block, text: str) -> Topic | None:
 
 def _names_scoring(heading: Block, lines: list[Line]) -> bool:
     """`### Criteria` under `## Scoring` is no category."""
-    return bool(re.fullmatch(r"(?:scoring|criteria|points|rubric|checklist|checks|skeleton)\W*", simplify(heading.text))) and bool(lines)
+    return bool(
+        re.fullmatch(r"(?:scoring|criteria|points|rubric|checklist|checks|skeleton)\W*", simplify(heading.text))
+    ) and bool(lines)
 
 
 def _declared_total(heading: Block | None) -> Decimal | None:
@@ -239,12 +272,47 @@ def _find_unnamed_scoring(parts: list[Part]) -> None:
         if part.topic in ("scoring", *RULE_TOPICS):
             continue
         is_title = part is parts[1] and not parts[0].blocks and named if len(parts) > 1 else False
-        titled = part.heading is not None and part.heading.level > 1 and not is_title and topic_of(part.heading.text) is None
+        titled = (
+            part.heading is not None and part.heading.level > 1 and not is_title and topic_of(part.heading.text) is None
+        )
         headed = titled and any(points.certain for points in points_in(part.heading.text if part.heading else ""))
         if (named and not headed) or (part.topic == "truth" and not headed):
             continue
-        if headed or points_each(part.heading.text if part.heading else "") or any(line.is_pointed and _is_certain(line) for line in lines_of(part.blocks)):
+        if (
+            headed
+            or points_each(part.heading.text if part.heading else "")
+            or any(line.is_pointed and _is_certain(line) for line in lines_of(part.blocks))
+        ):
             part.topic, part.opens_topic = "scoring", not titled
+
+
+def _find_misnamed_categories(parts: list[Part]) -> None:
+    """Among the categories, `Answer` or `Tax deductions (5)` above lines that give points is one of them."""
+    for previous, part in pairwise(parts):
+        if previous.topic != "scoring" or part.topic == "scoring" or part.heading is None:
+            continue
+        lines = [line for line in lines_of(part.blocks) if line.block.kind != "text" or _is_certain(line)]
+        if (
+            not lines
+            or not all(map(_is_certain, lines))
+            or re.search("(?i)band|scale|level|example|partial|guid", part.heading.text)
+        ):
+            continue
+        own = points_in(part.heading.text)
+        adds_up = (
+            bool(own)
+            and own[0].value == total_of(lines)
+            and not any(read_rule(line.block.text, 0, "scoring") for line in lines)
+        )
+        is_nested = previous.heading is None or part.heading.level > previous.heading.level - (not previous.opens_topic)
+        if (
+            adds_up
+            and part.topic == "deductions"
+            and not re.fullmatch(r"\W*(?:automatic )?\w+\W*", own[0].text, re.I)
+            or part.topic not in RULE_TOPICS
+            and is_nested
+        ):
+            part.topic, part.opens_topic = "scoring", False
 
 
 def _is_certain(line: Line) -> bool:

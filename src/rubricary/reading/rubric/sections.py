@@ -17,20 +17,50 @@ _AUTO = r"(?:auto(?:matic(?:ally)?)?|instant|hard|critical|immediate|outright)"
 _TOPICS: tuple[tuple[Topic, re.Pattern[str]], ...] = tuple(
     (topic, re.compile(rf"(?:{pattern})\b"))
     for topic, pattern in (
-        ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)|minus|negative \w+"),
-        ("deductions", r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|(?:take|knock) off|lose points|corrections$"),
+        (
+            "deductions",
+            r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)|minus|negative \w+",
+        ),
+        (
+            "deductions",
+            r"points? (?:off|lost|deducted)|marks? (?:off|lost|deducted)|subtract|(?:take|knock) off|lose points|corrections$",
+        ),
         ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
         ("fails", rf"{_AUTO}[ -]?(?:fail\w*|zeros?|0)|fail(?:ure)? (?:conditions?|if)|disqualif\w+|deal.?breakers?"),
-        ("fails", r"k\.? ?o\b|knock.?out|.{0,40}\((?:result|score|total|mark|automatic|instant)s? (?:= |of |is )?(?:0|zero)|fails? outright"),
-        ("fails", r"(?:fails?|zero if|kill(?:ers?| (?:switch(?:es)?|conditions?|criteria))?|vetoe?s?|blockers?|gates?|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$"),
+        (
+            "fails",
+            r"k\.? ?o\b|knock.?out|.{0,40}\((?:result|score|total|mark|automatic|instant)s? (?:= |of |is )?(?:0|zero)|fails? outright",
+        ),
+        (
+            "fails",
+            r"(?:fails?|zero if|kill(?:ers?| (?:switch(?:es)?|conditions?|criteria))?|vetoe?s?|blockers?|gates?|knock.?outs?|show.?stoppers?|red lines?|fatal errors?)$",
+        ),
         ("prose", r"(?:grade|grading|score|scoring|rating|performance) (?:bands?|scale|levels?|notes?|guidance)"),
-        ("prose", r"bands?|letter (?:grades?|equiv\w+)|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?"),
-        ("truth", r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+|solution|position)|reference$"),
-        ("truth", r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right|true)"),
-        ("scoring", r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing| scheme)|points|scores?"),
-        ("scoring", r"evaluation$|assessment$|how (?:to|we|it is) (?:score|grade|mark)\w*|grading (?:sheet|grid|table)"),
+        (
+            "prose",
+            r"bands?|letter (?:grades?|equiv\w+)|interpret\w+|partial[ -]credit|pass(?:ing)? (?:mark|threshold)|thresholds?",
+        ),
+        (
+            "truth",
+            r"ground[ -]?truth|(?:expected|reference|correct|model|ideal|gold) (?:answer|result|output|resp\w+|solution|position)|reference$",
+        ),
+        (
+            "truth",
+            r"answer key|truth|solution|the (?:right|correct) answer|(?:key )?facts$|answer$|expected$|what.{1,30}(?:good|correct|right|true)",
+        ),
+        (
+            "scoring",
+            r"(?:\w+ )?(?:scoring|criteria|rubric|checklist|scorecard|skeleton)|mark(?:s|ing| scheme)|points|scores?",
+        ),
+        (
+            "scoring",
+            r"evaluation$|assessment$|how (?:to|we|it is) (?:score|grade|mark)\w*|grading (?:sheet|grid|table)",
+        ),
         ("rounds", r"grading|rounds|grades|worksheets"),
-        ("prose", r"prompt|guidance|(?:grader'?s? )?notes?|background|examples?|change ?log|history|references|scenario|question"),
+        (
+            "prose",
+            r"prompt|guidance|(?:grader'?s? )?notes?|background|examples?|change ?log|history|references|scenario|question",
+        ),
     )
 )
 _NUMBERING = re.compile(r"^\W*(?:(?:section|part) \w{1,4}\W+|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)] +)?")
@@ -100,7 +130,9 @@ def _implies_heading(block: Block, following: Block | None, topic: Topic) -> boo
     if block.kind == "item":
         # `4. DEDUCTIONS`, or a parent bullet that holds the deductions.
         stands_out = bool(block.children) or (bool(block.ordinal) and (block.text.isupper() or "**" in block.text))
-        stands_out = stands_out or (bool(block.ordinal) and block.after_gap and len(name.split()) <= 3 and bool(_ONLY_POINTS.match(rest)))
+        stands_out = stands_out or (
+            bool(block.ordinal) and block.after_gap and len(name.split()) <= 3 and bool(_ONLY_POINTS.match(rest))
+        )
         return stands_out and named is not None and (not rest or named == "deductions" or topic != "scoring")
     if topic == "scoring" and stated_maximum(text) is not False:
         return False
@@ -110,7 +142,11 @@ def _implies_heading(block: Block, following: Block | None, topic: Topic) -> boo
         if named in ("deductions", "caps", "fails"):
             return not rest or is_aside or (leads_list and text.endswith(":"))
         stands_out = block.after_gap or leads_list or text.endswith(":") or block.text.isupper()
-        return stands_out and (is_aside or bool(_ONLY_POINTS.match(rest))) and (named == "scoring" or not rest or is_aside)
+        return (
+            stands_out and (is_aside or bool(_ONLY_POINTS.match(rest))) and (named == "scoring" or not rest or is_aside)
+        )
     if bold := _BOLD_START.match(block.text):
-        return topic not in ("intro", "truth") and bool(_ONLY_POINTS.match(simplify(bold[3]))) and not text.endswith(".")
+        return (
+            topic not in ("intro", "truth") and bool(_ONLY_POINTS.match(simplify(bold[3]))) and not text.endswith(".")
+        )
     return block.after_gap and block.text.isupper() and topic != "scoring" and ":" not in text.rstrip(":")

@@ -49,13 +49,20 @@ class Marking:
     @property
     def is_decided(self) -> bool:
         """`(1/2) text` and `+1 text` leave nothing for the rest of the line to say."""
-        is_award = [t.kind in ("fraction", "pending") or ("+" in t.text and not self.copies_number) for t in self.lead if t.values]
+        is_award = [
+            t.kind in ("fraction", "pending") or ("+" in t.text and not self.copies_number)
+            for t in self.lead
+            if t.values
+        ]
         return any(is_award)
 
 
 def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds) -> Claim:
     """`own_text` is the criterion's wording: a number that it has too, in the same place, is no mark."""
-    said = [t._replace(kind="bracket", text=t.text.lstrip("+")) if marking.copies_number and t.kind == "number" else t for t in marking.lead]
+    said = [
+        t._replace(kind="bracket", text=t.text.lstrip("+")) if marking.copies_number and t.kind == "number" else t
+        for t in marking.lead
+    ]
     marking = replace(marking, rest=rounds.without_asides(marking.rest))
     found = [c for c in clusters(marking.rest) if not (marking.reworded and _is_wording(c, marking.rest, own_text))]
     found = [cluster.without_misfits(points) for cluster in found]
@@ -71,7 +78,12 @@ def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds)
     if ranked and ranked[-1][0].last and ranked[-1][0].bold and not numeric[-1:] == ranked[-1:]:
         numeric = [(c, rank) for c, rank in numeric if rank == 3 or _is_next(c, marking, end)]
     numeric = [(c, rank) for c, rank in numeric if _fits(c, points)] or [
-        (c, r) for c, r in numeric[:1] if r > 1 and c is found[0] and (r == 3 or c.has("fraction") or not _is_marked(said, found, marking))
+        (c, r)
+        for c, r in numeric[:1]
+        if r > 1
+        and c is found[0]
+        and (r == 3 or c.has("fraction") or not _is_marked(said, found, marking))
+        and c.tokens[-1].values[:1] <= (4 * points + 10,)
     ]
     if not marking.copies_number and any(token.kind == "number" for token in said):
         numeric = [(c, rank) for c, rank in numeric if rank == 3 or (rank == 2 and c.last)]
@@ -91,7 +103,11 @@ def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds)
         claim = _from_tokens(said, points, len(marking.lead))
     if numeric:
         return _with_numbers(claim, said, numeric, marking, points, end)
-    if claim.style in ("tick", "cross", "empty") and _HINTS_AT_PART.search(marking.rest, end) and not _HINTS_AT_PART.search(own_text):
+    if (
+        claim.style in ("tick", "cross", "empty")
+        and _HINTS_AT_PART.search(marking.rest, end)
+        and not _HINTS_AT_PART.search(own_text)
+    ):
         claim.trust = "guess"
     claim.end = end
     claim.concludes = bool(verdicts) and verdicts[0].last and verdicts[0].apart
@@ -103,13 +119,23 @@ def _with_numbers(
 ) -> Claim:
     chosen, rank = next((pair for pair in numeric if pair[1] > 1), numeric[0])
     is_next = _is_next(chosen, marking, end)
-    lead = [token._replace(kind="bracket") if token.kind == "number" else token for token in said]
+    lead = [
+        t._replace(kind="bracket") if t.kind == "number" else t
+        for t in said
+        if t.kind != "number" or t.values[0] <= 2 * points
+    ]
     claim = _from_tokens([*lead, *chosen.tokens], points, len(marking.lead))
     claim.end = chosen.end if is_next and rank > 1 else end
     claim.concludes = chosen.last and rank == 3
-    rivals = [_from_tokens(c.tokens, points, 0).options for c, other in numeric if c is not chosen and other == 3 and (c.last or c.has("label"))]
+    rivals = [
+        _from_tokens(c.tokens, points, 0).options
+        for c, other in numeric
+        if c is not chosen and other == 3 and (c.last or c.has("label"))
+    ]
     options = tuple(dict.fromkeys((*claim.options, *(option for rival in rivals for option in rival))))
-    has_verdict = plain.style in ("verdict", "tick", "cross", "overwritten", "number") or (plain.style == "empty" and rank == 1)
+    has_verdict = plain.style in ("verdict", "tick", "cross", "overwritten", "number") or (
+        plain.style == "empty" and rank == 1
+    )
     if len(options) > len(claim.options):
         claim.options, claim.trust = options, "guess"
     elif has_verdict and plain.options and plain.options[0] in claim.options and rank < 3:
@@ -117,24 +143,39 @@ def _with_numbers(
     elif has_verdict and rank == 1 and not (is_next or chosen.apart):
         return plain
     elif has_verdict and rank == 1 and plain.style != "empty":
-        plain.options, plain.trust = (*plain.options, *claim.options), "likely" if plain.trust == "firm" else plain.trust
+        plain.options, plain.trust = (
+            (*plain.options, *claim.options),
+            "likely" if plain.trust == "firm" else plain.trust,
+        )
         return plain
-    elif has_verdict and (rank == 1 or (not chosen.closed and plain.options[:1] != claim.options[:1] and not marking.in_cell) or (rank == 2 and not is_next and not (marking.reworded and chosen is numeric[0][0]))):
+    elif has_verdict and (
+        rank == 1
+        or (not chosen.closed and plain.options[:1] != claim.options[:1] and not marking.in_cell)
+        or (rank == 2 and not is_next and not (marking.reworded and chosen is numeric[0][0]))
+    ):
         claim.options, claim.trust = (*claim.options, *plain.options), "guess"
     elif rank == 1 and claim.style == "number" and not (chosen.closed and marking.reworded and len(numeric) == 1):
-        claim.style, claim.trust = ("number", "likely") if chosen.closed or plain.style == "undefined" else ("loose", "guess")
+        claim.style, claim.trust = (
+            ("number", "likely") if chosen.closed or plain.style == "undefined" else ("loose", "guess")
+        )
     return claim
 
 
 def _from_tokens(said: list[Token], points: Decimal, leading: int) -> Claim:
     arrows = [index for index, token in enumerate(said) if token.kind in ("arrow", "label")]
     scored = said[arrows[-1] :] if arrows and any(t.kind in NUMERIC for t in said[arrows[-1] :]) else said
-    maxima = [t for t in said if t.kind in ("fraction", "pending") and t.values] or [t for t in said if t.kind == "maximum"]
+    maxima = [t for t in said if t.kind in ("fraction", "pending") and t.values] or [
+        t for t in said if t.kind == "maximum"
+    ]
     out_of = maxima[0].values[-1] if maxima else None
     said = [t._replace(kind="number") if t.kind == "bracket" and "+" in t.text else t for t in said]
     scored = said[len(said) - len(scored) :]
     # A bare number before the text is the copied points, as `(2)` is; `+2` is an award.
-    copied = [t for i, t in enumerate(said) if t.kind == "bracket" or (t.kind == "number" and i < leading and "+" not in t.text)]
+    copied = [
+        t
+        for i, t in enumerate(said)
+        if t.kind == "bracket" or (t.kind == "number" and i < leading and "+" not in t.text)
+    ]
     numbers = [t for t in scored if t.kind in NUMERIC and t not in copied]
     verdict = _verdict([token for token in said if token.kind in VERDICTS], points)
     if numbers:
@@ -171,15 +212,27 @@ def _from_numbers(numbers: list[Token], verdict: Claim, points: Decimal, out_of:
         # `text -1` is a loss of 1, or a dash and an award of 1.
         options = tuple(dict.fromkeys((points - size, size) if size <= points else ()))
         options = options[:1] if numbers[0].text[0].isalpha() else options
-        agreed = [option for option in options if option in verdict.options or (verdict.style == "undefined" and 0 < option < points)]
+        agreed = [
+            option
+            for option in options
+            if option in verdict.options or (verdict.style == "undefined" and 0 < option < points)
+        ]
         if not options:
             return Claim("undefined", out_of=out_of)
-        return Claim("number", tuple(agreed or options), "likely" if len(agreed or options) == 1 else "guess", out_of, is_loss=True)
+        return Claim(
+            "number",
+            tuple(agreed or options),
+            "likely" if len(agreed or options) == 1 else "guess",
+            out_of,
+            is_loss=True,
+        )
     # In `closing 443  2`, the first number is a part of the text.
     gains = gains[1:] if len(gains) > 1 and not fractions and gains[0] > 2 * points else gains
     options = tuple(dict.fromkeys(gains))
     if len(gains) == 2 and not fractions and points in gains:
-        return Claim("number", (gains[1] if gains[0] == points else gains[0],), "likely" if len(options) > 1 else "firm", out_of)
+        return Claim(
+            "number", (gains[1] if gains[0] == points else gains[0],), "likely" if len(options) > 1 else "firm", out_of
+        )
     if fractions and fractions[0].values == (1, 2) and points == 1 and fractions[0].text == "1/2" and out_of == 2:
         return Claim("number", (points / 2,), "guess", out_of)
     return Claim("number", options, "firm" if len(options) == 1 else "guess", out_of)
@@ -197,7 +250,9 @@ def _verdict(said: list[Token], points: Decimal) -> Claim:
         is_boxed = any(token.kind == "cross" and len(token.text) > 1 for token in said)
         return Claim("verdict", (ZERO, points), "guess") if "full" in kinds or is_boxed else Claim("verdict", (ZERO,))
     if "full" in kinds:
-        return Claim("tick" if any(not token.text.isalpha() for token in said if token.kind == "full") else "verdict", (points,))
+        return Claim(
+            "tick" if any(not token.text.isalpha() for token in said if token.kind == "full") else "verdict", (points,)
+        )
     if "cross" in kinds:
         return Claim("cross", (points,), "firm" if any(token.text not in ("x", "(x)") for token in said) else "guess")
     if "fair" in kinds:
@@ -213,18 +268,31 @@ def _rank(cluster: Cluster, is_first: bool, marking: Marking, points: Decimal, r
     if sentence := _SENTENCE_START.search(before):
         before = sentence[0]
     is_own_words = is_first and marking.reworded and not sentence and " - " not in before and ": " not in before
-    if not is_own_words and not cluster.closed and rounds.names_another(re.split("[.;]", marking.rest[cluster.end : cluster.end + 40])[0]):
+    if (
+        not is_own_words
+        and not cluster.closed
+        and rounds.names_another(re.split("[.;]", marking.rest[cluster.end : cluster.end + 40])[0])
+    ):
         return 0
-    is_stated = cluster.last and any(token.text.endswith(("mark", "marks", "point", "points")) for token in cluster.tokens)
+    is_stated = cluster.last and any(
+        token.text.endswith(("mark", "marks", "point", "points")) for token in cluster.tokens
+    )
     if is_stated and not rounds.names_another(before) and not re.search(r"\bwould|\bif\b|\blos[te]", before):
         return 3
-    if not (is_first and marking.reworded and not sentence) and (_HEDGE.search(before[-24:]) or rounds.names_another(before)) and not before.endswith("- "):
+    if (
+        not (is_first and marking.reworded and not sentence)
+        and (_HEDGE.search(before[-24:]) or rounds.names_another(before))
+        and not before.endswith("- ")
+    ):
         return 0
     is_next = _is_next(cluster, marking, end)
     fractions = [token for token in cluster.tokens if token.kind == "fraction"]
     if fractions and fractions[0].values[1] == points:
         return 3 if cluster.closed or (is_first and (is_next or marking.reworded)) else 1 if cluster.apart else 0
     if fractions and fractions[0].values[1] > 4 * points + 10:
+        return 0
+    has_points = any(token.kind == "bracket" and token.values[0] == points for token in marking.lead)
+    if fractions and has_points and _has_mark(marking.lead):
         return 0
     if fractions and not cluster.closed and (marking.lead or not is_first):
         return 0
@@ -236,7 +304,12 @@ def _rank(cluster: Cluster, is_first: bool, marking: Marking, points: Decimal, r
         if is_next or cluster.apart or (cluster.last and is_own_words):
             return 2
         # In `as in call 2.` or `at width 4`, the number belongs to the word before it.
-        return int(is_own_words or not cluster.has("number") or bool(_LEADS_TO_A_MARK.search(before)) or cluster.tokens[-1].text[-1].isalpha())
+        return int(
+            is_own_words
+            or not cluster.has("number")
+            or bool(_LEADS_TO_A_MARK.search(before))
+            or cluster.tokens[-1].text[-1].isalpha()
+        )
     return 1 if is_next or (is_first and marking.reworded and cluster.apart) else 0
 
 
@@ -251,7 +324,9 @@ def _gives_points(cluster: Cluster, marking: Marking, said: list[Token], points:
         return False
     if cluster.tokens[0].text[0] == "[" and said and not cluster.tokens[0].text[-2].isalpha():
         return False
-    return _is_next(cluster, marking) or (marking.reworded and not re.search(r"[.:;]\s|\s-\s|\n", marking.rest[: cluster.start]))
+    return _is_next(cluster, marking) or (
+        marking.reworded and not re.search(r"[.:;]\s|\s-\s|\n", marking.rest[: cluster.start])
+    )
 
 
 def _has_mark(said: list[Token]) -> bool:
@@ -269,7 +344,11 @@ def _fits(cluster: Cluster, points: Decimal) -> bool:
 
 def _is_wording(cluster: Cluster, text: str, own_text: str) -> bool:
     token = cluster.tokens[0]
-    if len(cluster.tokens) > 1 and token.kind in ("number", "none", "full", "fair") and _in_wording(token, text, own_text):
+    if (
+        len(cluster.tokens) > 1
+        and token.kind in ("number", "none", "full", "fair")
+        and _in_wording(token, text, own_text)
+    ):
         del cluster.tokens[0]
         return False
     return len(cluster.tokens) == 1 and _in_wording(token, text, own_text)

@@ -11,7 +11,9 @@ NUMERIC = ("fraction", "number", "loss")
 VERDICTS = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
 
 _GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
-_GOES_ON = re.compile(r" (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]")
+_GOES_ON = re.compile(
+    r"[|^*]\w| [×+=] | (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]"
+)
 _SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
 _QUOTED = re.compile(r'"[^"]{1,400}"')
 _OPENS_LIKE_A_MARK = re.compile(r"[^a-z]|(?:yes|no|y|n|x|pass|fail|met|not|part|half|ok|full|miss|tbd|n/a)")
@@ -51,8 +53,14 @@ class Cluster(NamedTuple):
         if token.kind != "fraction":
             return token.values[0] > points
         place = self.tokens.index(token)
-        before = self.text[self.tokens[place - 1].end : token.start] if place else self.text[token.start - 2 : token.start]
-        is_beside_the_mark = bool(re.search(r",|  |\t", before)) if place else before[:1].isalpha() and self.text.startswith("  ", token.end)
+        before = (
+            self.text[self.tokens[place - 1].end : token.start] if place else self.text[token.start - 2 : token.start]
+        )
+        is_beside_the_mark = (
+            bool(re.search(r",|  |\t", before))
+            if place
+            else before[:1].isalpha() and self.text.startswith("  ", token.end)
+        )
         runs_on = place > 0 and bool(_GOES_ON.match(self.text, token.end))
         return token.values[1] != points and (is_beside_the_mark or runs_on)
 
@@ -68,7 +76,9 @@ def leading(text: str) -> tuple[list[Token], int]:
         is_text = (token.kind == "number" and has_number) or is_word
         if token.kind in ("label", "arrow") and not found:
             break
-        is_text = is_text or (token.kind == "fraction" and bool(found) and (token.values[1] > 100 or " of " in token.text))
+        is_text = is_text or (
+            token.kind == "fraction" and bool(found) and (token.values[1] > 100 or " of " in token.text)
+        )
         if (goes_on and is_text) or (token.kind == "loss" and goes_on):
             break
         found.append(token)
@@ -109,7 +119,9 @@ def clusters(text: str) -> list[Cluster]:
             group.pop()
         if group:
             start, end = group[0].start, group[-1].end
-            closed = not _runs_on(group[-1], text) or (len(group) > 1 and not _runs_on(group[0], text) and group[0].kind in VERDICTS)
+            closed = not _runs_on(group[-1], text) or (
+                len(group) > 1 and not _runs_on(group[0], text) and group[0].kind in VERDICTS
+            )
             apart = group[0].kind in ("bracket", "arrow") or bool(_SET_APART.search(text[max(0, start - 3) : start]))
             bold = any(text[max(0, token.start - 1) : token.start] == BOLD for token in group)
             found.append(Cluster(group, closed, apart, bold, not text[end : end + 9].strip(f" .!)]{BOLD}"), text))
@@ -119,7 +131,13 @@ def clusters(text: str) -> list[Cluster]:
 def _runs_on(token: Token, text: str) -> bool:
     # A verdict set in a column of its own is one, whatever follows.
     in_column = token.kind in VERDICTS and text[max(0, token.start - 2) : token.start] in ("  ", " \t")
-    is_complete = token.text == "yes" or token.text[0] == "+" or in_column or not token.text[-1].isalnum() or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
+    is_complete = (
+        token.text == "yes"
+        or token.text[0] == "+"
+        or in_column
+        or not token.text[-1].isalnum()
+        or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
+    )
     return not is_complete and bool(_GOES_ON.match(text, token.end))
 
 
@@ -130,6 +148,14 @@ def _joins(group: list[Token], token: Token, text: str) -> bool:
     if group[-1].kind in ("label", "arrow"):
         return True
     has_number = any(earlier.kind in NUMERIC for earlier in group)
+    if (
+        "." in gap
+        and ".." not in gap
+        and token.kind == "number"
+        and not token.text[-1].isalpha()
+        and text[token.end : token.end + 1] not in ("", ".")
+    ):
+        return False
     if has_number and ("." in gap or (token.kind != "arrow" and token.text[0].isalpha() and gap.strip(" ("))):
         return False
     # `[3]` after a verdict cites the transcript.
@@ -137,5 +163,10 @@ def _joins(group: list[Token], token: Token, text: str) -> bool:
         return False
     follows_points = all(earlier.kind in ("bracket", "maximum") for earlier in group) and token.kind in NUMERIC
     # In `PARTLY 10 of the 15` and `NO 0 not mentioned`, the number is the mark although words run on.
-    follows_points = follows_points or (gap == " " and group[-1].kind in ("partial", "none", "full") and token.kind in NUMERIC and group[-1].text.isalpha())
+    follows_points = follows_points or (
+        gap == " "
+        and group[-1].kind in ("partial", "none", "full")
+        and token.kind in NUMERIC
+        and group[-1].text.isalpha()
+    )
     return token.kind in ("label", "arrow") or follows_points or not _runs_on(token, text)

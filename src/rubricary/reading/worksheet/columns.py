@@ -20,7 +20,10 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = tuple(
         ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
         ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
         ("lost", r"\blost\b|deducted|docked|^off$"),
-        ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|effect|impact|taken|\bnet\b|^mine$"),
+        (
+            "award",
+            r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|effect|impact|taken|\bnet\b|^mine$",
+        ),
         ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
         ("award", r"score|result|^mark$|grade|credit|rating|total"),
         ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b|^(?:malus|penalty|deduction)$"),
@@ -28,12 +31,16 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = tuple(
     )
 )
 _VALUE = re.compile(r"[-+(\[ ]*(?:[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?)[)\]]?(?: (?://|#|\().*)?")
-_OPENS_WITH_VERDICT = re.compile(r"(?:[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*)")
+_OPENS_WITH_VERDICT = re.compile(
+    r"(?:[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*)"
+)
 
 
 def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[Role]:
     names = [simplify(name) for name in header.cells]
-    columns = [[simplify(row.cells[i]) for row in rows if i < len(row.cells) and row.cells[i]] for i in range(len(names))]
+    columns = [
+        [simplify(row.cells[i]) for row in rows if i < len(row.cells) and row.cells[i]] for i in range(len(names))
+    ]
     roles = [_role(name, cells, rounds) for name, cells in zip(names, columns, strict=True)]
     if "text" not in roles:
         # A table of categories, or one whose lines stand under a name such as `Finding`.
@@ -46,12 +53,19 @@ def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[R
     for index in texts[1:]:
         roles[index] = "note"
     awards = [i for i, role in enumerate(roles) if role == "award"]
-    preferred = [i for i in awards if re.search("final|agreed", names[i])] or [i for i in awards if rounds.names_this(names[i])]
+    preferred = [i for i in awards if re.search("final|agreed", names[i])] or [
+        i for i in awards if rounds.names_this(names[i])
+    ]
     for index in awards if preferred else ():
         roles[index] = "award" if index in preferred else "other"
     if "points" in roles and "max" in roles and "award" not in roles:
         roles[roles.index("points")] = "award"
-    elif roles.count("points") == 2 and "award" not in roles and "max" not in roles and not re.search("poin|pts|mark", names[_last(roles, "points")]):
+    elif (
+        roles.count("points") == 2
+        and "award" not in roles
+        and "max" not in roles
+        and not re.search("poin|pts|mark", names[_last(roles, "points")])
+    ):
         roles[_last(roles, "points")] = "award"
     if "award" in roles and "max" in roles:
         roles = ["note" if role == "points" else role for role in roles]
@@ -66,9 +80,17 @@ def _role(name: str, cells: list[str], rounds: Rounds) -> Role:
     role = next((role for role, pattern in _ROLES if pattern.search(name)), None)
     if role == "max" and re.search("hits|times|count|occ|repeat", name):
         return "other"
-    if role in (None, "note") and _mostly(_OPENS_WITH_VERDICT, cells) and not re.search("evidence|note|comment|why", name):
+    if (
+        role in (None, "note")
+        and _mostly(_OPENS_WITH_VERDICT, cells)
+        and not re.search("evidence|note|comment|why", name)
+    ):
         return "verdict"
-    if role in ("max", "points", "count", "lost") and cells and not any(re.search(r"[\d½]|^\W*$|^.$", cell) for cell in cells):
+    if (
+        role in ("max", "points", "count", "lost")
+        and cells
+        and not any(re.search(r"[\d½]|^\W*$|^.$", cell) for cell in cells)
+    ):
         return "text"
     if role:
         return role

@@ -47,7 +47,11 @@ def read_details(entries: list[Entry], task: str, rounds: Rounds) -> Details:
                 found.setdefault(name, (find_date(value) or value) if name == "date" else value)
         if fields and len(fields) == len(pieces) and all(len(field["value"]) < 80 for field in fields):
             entry.read_as = "details"
-        if "date" not in found and (entry.index < 4 or _DATED.search(entry.text[:80])) and (date := find_date(entry.block.text[:200])):
+        if (
+            "date" not in found
+            and (entry.index < 4 or _DATED.search(entry.text[:80]))
+            and (date := find_date(entry.block.text[:200]))
+        ):
             found["dated"] = found.get("dated", date)
     other = next(((code, line) for text, line in titles if (code := _other_task(text, task, rounds))), None)
     grader = re.split(r",? (?:on )?(?=\d{4}-|\d{1,2}[ /.]\w)", found.get("grader", ""))[0]

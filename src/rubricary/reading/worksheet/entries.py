@@ -18,7 +18,9 @@ _LABEL = re.compile(
     rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
     rf"|(?:\((?=[a-z]\)))?([1-9]\d?(?:(?:\.\d{{1,2}}){{1,2}}|[a-z])?|[ivx]{{1,4}}\.[a-z]|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
 )
-_VERDICT_FIRST = re.compile(r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|[^\w\s(\[¦-]{1,2})[ \t]+(?:- )?")
+_VERDICT_FIRST = re.compile(
+    r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|[^\w\s(\[¦-]{1,2})[ \t]+(?:- )?"
+)
 _NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
 _NUMBERED = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")
 
@@ -87,7 +89,11 @@ def numbered(entries: list[Entry]) -> list[Entry]:
 
 def _take_bare_numbering(entries: list[Entry]) -> None:
     """Lines that start 1, 2, 3, 4 are numbered, even with no full stop."""
-    found = [(each, number) for each in entries if not each.label and not each.cells and (number := _NUMBERED.match(each.text))]
+    found = [
+        (each, number)
+        for each in entries
+        if not each.label and not each.cells and (number := _NUMBERED.match(each.text))
+    ]
     run: list[tuple[Entry, re.Match[str]]] = []
     for entry, number in found:
         run += [(entry, number)] if int(number[1]) == len(run) + 1 else []
@@ -103,11 +109,14 @@ def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozense
         kept = _STRUCK.sub("", markdown)
     text, label = simplify(kept, BOLD), ordinal.lower()
     # The label can follow a verdict: `PASS  C2  text`.
-    start = verdict.end() if labels and (verdict := _VERDICT_FIRST.match(text)) else 0
+    opens_with_label = (found := _LABEL.match(text)) and found[2] in labels
+    start = verdict.end() if labels and not opens_with_label and (verdict := _VERDICT_FIRST.match(text)) else 0
     if not label and (found := _LABEL.match(text, start)):
         code = found[1] or found[2] or found[3]
         numbers_a_line = found[4] in (".", ")") and found[3] and "." not in code
-        is_known = code in labels and (found[4] or code[1:] and not code.isdigit() or found[0].endswith(("  ", "\t")) and code.isalpha())
+        is_known = code in labels and (
+            found[4] or code[1:] and not code.isdigit() or found[0].endswith(("  ", "\t")) and code.isalpha()
+        )
         if found[1] or numbers_a_line or is_known or re.fullmatch(r"c\d\d?", code):
             label, text = code, text[:start] + text[found.end() :]
     return Entry(block, lines, markdown, text, label, struck)
@@ -150,7 +159,12 @@ def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
     for role, cell in zip(roles, row.cells, strict=False):
         cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
     # A subtotal's name often stands in the first column, whatever that column is for.
-    named = [cell for wanted in ("text", "category", "id") for role, cell in zip(roles, row.cells, strict=False) if role == wanted]
+    named = [
+        cell
+        for wanted in ("text", "category", "id")
+        for role, cell in zip(roles, row.cells, strict=False)
+        if role == wanted
+    ]
     name = next((cell for cell in named if cell), "")
     entry = line_entry(row, [row], name, labels)
     entry.cells, entry.roles = cells, roles

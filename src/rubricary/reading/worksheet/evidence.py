@@ -15,11 +15,18 @@ def evidence_of(entry: Entry, start: int, own_text: str, following: Sequence[Ent
     """The entry's words from `start` in its text, then everything under it. A rewording is kept whole."""
     if entry.cells:
         head = _row_remarks(entry, own_text)
-    elif entry.struck and not set(stems(entry.struck)) <= set(stems(own_text)) or _adds_words(entry.text[:start], own_text):
+    elif (
+        entry.struck
+        and not set(stems(entry.struck)) <= set(stems(own_text))
+        or _adds_words(entry.text[:start], own_text)
+    ):
         head = entry.markdown
     else:
         head = _from(entry, start)
-    below = [*entry.block.children[len(entry.lines) - 1 :], *(each.block for each in following if not each.parent or each.parent is entry.parent)]
+    below = [
+        *entry.block.children[len(entry.lines) - 1 :],
+        *(each.block for each in following if not each.parent or each.parent is entry.parent),
+    ]
     if not below:
         return head
     return "\n\n".join(filter(None, (head, to_markdown(below, source))))

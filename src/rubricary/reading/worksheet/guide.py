@@ -16,12 +16,18 @@ class Guide:
     def __init__(self, task: str, rubric: Rubric, policy: Policy) -> None:
         self.task, self.rubric, self.policy = task, rubric, policy
         criteria, rules = rubric.criteria, rubric.deductions
-        self.criteria = Wordings([c.text for c in criteria], [c.source for c in criteria], [c.guidance for c in criteria])
-        self.rules = Wordings([r.text for r in rules], [r.source for r in rules], [r.guidance for r in rules], _COMMON_TO_RULES)
+        self.criteria = Wordings(
+            [c.text for c in criteria], [c.source for c in criteria], [c.guidance for c in criteria]
+        )
+        self.rules = Wordings(
+            [r.text for r in rules], [r.source for r in rules], [r.guidance for r in rules], _COMMON_TO_RULES
+        )
         self.labels = frozenset(label for line in (*criteria, *rules) if (label := line.label))
         own = {criterion.label for criterion in criteria}
         self.labels_are_unique = len(own) == len(criteria)
-        self.rule_labels = {r.label: i for i, r in enumerate(rules) if len(r.label) > 1 and not r.label.isdigit() and r.label not in own}
+        self.rule_labels = {
+            r.label: i for i, r in enumerate(rules) if len(r.label) > 1 and not r.label.isdigit() and r.label not in own
+        }
         self.category_names = [simplify(category.name) for category in rubric.categories]
 
     @cached_property

@@ -24,7 +24,13 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
     # The rubric's whole line comes first, so that points written after the text are not taken for an award.
     has_points_after = bool(source) and not source.endswith(copy)
     span = (end_of_copy(text, source) if has_points_after else None) or (_copy_after_lead(text, copy) if copy else None)
-    if span and entry.label and re.search(r"\d", text[: span[0]]) and not copies_number and not re.search(r"[(\[/]", text[: span[0]]):
+    if (
+        span
+        and entry.label
+        and re.search(r"\d", text[: span[0]])
+        and not copies_number
+        and not re.search(r"[(\[/]", text[: span[0]])
+    ):
         span = None
     if span:
         lead, start = leading(text[: span[0]])
@@ -32,7 +38,9 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
             lead = [token for cluster in clusters(text[: span[0]]) if cluster.closed for token in cluster.tokens]
         return Marking(lead, text[span[1] :], copies_number=copies_number), span[1]
     lead, start = leading(text)
-    if start >= len(text) or (entry.label and _is_award_alone(lead) and not _opens_wording(lead[-1], text[start:], copy)):
+    if start >= len(text) or (
+        entry.label and _is_award_alone(lead) and not _opens_wording(lead[-1], text[start:], copy)
+    ):
         # `3. 2` and `4. 1 only checked one`: with no text, the number is the award.
         keep = lead[:1] if len(lead) > 1 and lead[0].kind == "bracket" else []
         start = keep[0].end if keep else 0
@@ -54,13 +62,20 @@ def label_of(entry: Entry) -> list[str]:
 
 def _copy_after_lead(text: str, copy: str) -> tuple[int, int] | None:
     # The criterion `1` must not be found in `(1/1)`.
-    skip = bracket.end() if (bracket := re.match(r"[^a-z(]{0,8}\([^()]{1,16}\)", text)) and not text.startswith(copy) else 0
+    skip = (
+        bracket.end()
+        if (bracket := re.match(r"[^a-z(]{0,8}\([^()]{1,16}\)", text)) and not text.startswith(copy)
+        else 0
+    )
     span = end_of_copy(text[skip:], copy)
     return (span[0] + skip, span[1] + skip) if span and span[0] < 60 else None
 
 
 def _is_award_alone(lead: list[Token]) -> bool:
-    return bool(lead) and not any(token.kind in ("bracket", "fraction", "cross", "empty") or token.text[-1] in "st" and token.values for token in lead)
+    return bool(lead) and not any(
+        token.kind in ("bracket", "fraction", "cross", "empty") or token.text[-1] in "st" and token.values
+        for token in lead
+    )
 
 
 def _opens_wording(token: Token, rest: str, copy: str) -> bool:
@@ -77,7 +92,11 @@ def _lead_of_row(entry: Entry, copy: str) -> list[Token]:
 
 
 def _cells_as_line(entry: Entry) -> str:
-    parts = [f"(max {cell.replace(BOLD, '').strip('/ ()')})" for cell in entry.cells.get("max", ()) if re.search(r"[\d½]", cell)]
+    parts = [
+        f"(max {cell.replace(BOLD, '').strip('/ ()')})"
+        for cell in entry.cells.get("max", ())
+        if re.search(r"[\d½]", cell)
+    ]
     for cell in entry.cells.get("points", ()):
         bare = re.fullmatch(rf"{BOLD}?([\d.,½¼¾]+)(?: ?(?:pts?|points?))?{BOLD}?", cell)
         parts.append(f"({bare[1]})" if bare else cell)

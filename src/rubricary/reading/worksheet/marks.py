@@ -7,13 +7,12 @@ from decimal import Decimal
 from rubricary.model.rubric import Criterion
 from rubricary.model.value import format_points
 from rubricary.reading.inline import BOLD, plain
-from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.worksheet.align import Alignment
 from rubricary.reading.worksheet.claims import ZERO, Claim, Marking, read_claim
 from rubricary.reading.worksheet.clusters import NUMERIC, clusters
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
-from rubricary.reading.worksheet.figures import is_sum_line
+from rubricary.reading.worksheet.figures import added_terms, is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.markings import cut
 from rubricary.reading.worksheet.questions import Notebook, Question, Slot, Trust, shortened
@@ -22,18 +21,21 @@ from rubricary.reading.worksheet.verdicts import AMOUNT
 from rubricary.reading.worksheet.zones import split_name
 
 _CONTRACT = re.compile(r"\((\d{1,6}(?:\.\d{1,6})?)/(\d{1,6}(?:\.\d{1,6})?)\) ")
-_UNFINISHED = re.compile(r"(?i)\bwip\b|in progress|unfinished|not (?:yet )?(?:finished|graded)|to be (?:graded|continued)")
+_UNFINISHED = re.compile(
+    r"(?i)\bwip\b|in progress|unfinished|not (?:yet )?(?:finished|graded)|to be (?:graded|continued)"
+)
 _REST_IN_FULL = re.compile(
-    r"\b(?:rest|else|others?|unlisted|not (?:here|listed))\b[^.]{0,30}\b(?:full|everything|met|pass)|\bfull \w+ (?:apart|except|on all)"
+    r"\b(?:rest|else|others?|unlisted|not (?:here|listed))\b[^.]{0,30}\b(?:full|everything|met|pass)|\bfull \w+ (?:apart|except|on all|on whatever|on (?:any|every)thing)|\bin full except"
     r"|\b(?:losses|exceptions) only|\bonly (?:the losses|what it|where)|\bnothing lost\b|\ball criteria (?:met|pass)"
 )
 _NEGATIVE = re.compile(r"(?:no|not|never|does not|doesn't|avoids?|without)\b")
-_ADDED_UP = re.compile(rf"[^\w(]*(?:\([^()]*\)\W*)?((?:{NUMBER} ?[+,] ?)+{NUMBER})(?![\w/])")
 _UNDECIDED = ("bare", "empty", "undefined", "tick", "cross", "verdict", "loose", "pending")
 
 
 class MarkReader:
-    def __init__(self, entries: list[Entry], guide: Guide, rounds: Rounds, source: Sequence[str], book: Notebook) -> None:
+    def __init__(
+        self, entries: list[Entry], guide: Guide, rounds: Rounds, source: Sequence[str], book: Notebook
+    ) -> None:
         self._entries, self._guide, self._rounds, self._source, self._book = entries, guide, rounds, source, book
         self._claims: dict[int, Claim] = {}
         self._writes_paragraphs = False
@@ -44,9 +46,15 @@ class MarkReader:
         starts = {entry for found in alignment.entries.values() for entry in found} | set(alignment.extra)
         for index, found in sorted(alignment.entries.items(), key=lambda pair: pair[1][0].index):
             self._claims[index] = self._agreed([self._read_entry(entry, index, starts) for entry in found])
-            if index in alignment.by_order and self._claims[index].trust == "firm" and self._claims[index].out_of is None:
+            if (
+                index in alignment.by_order
+                and self._claims[index].trust == "firm"
+                and self._claims[index].out_of is None
+            ):
                 self._claims[index].trust = "likely"
-        self.is_contract = all(found[0].text[:1] == "(" and "/" in found[0].text[:12] for found in alignment.entries.values())
+        self.is_contract = all(
+            found[0].text[:1] == "(" and "/" in found[0].text[:12] for found in alignment.entries.values()
+        )
         self._from_categories()
         for entry in alignment.extra:
             claim = read_claim(cut(entry)[0], Decimal(10**6), "", self._rounds)
@@ -56,7 +64,9 @@ class MarkReader:
         self._ask_about_unlisted()
         for index in range(len(criteria)) if self._claims else ():
             if index not in self._claims:
-                near = [self._book.sources[slot].line for i in range(index) if (slot := ("award", i)) in self._book.sources]
+                near = [
+                    self._book.sources[slot].line for i in range(index) if (slot := ("award", i)) in self._book.sources
+                ]
                 message = f"No line marks “{shortened(plain(criteria[index].text))}”."
                 self._book.report("missing-criterion", max(near, default=1), message, _fix(criteria[index], "Add"))
 
@@ -102,15 +112,28 @@ class MarkReader:
         following = self._following(entry, starts)
         usual = _CONTRACT.match(entry.text)
         start = usual.end() + len(wordings.texts[index]) if usual else 0
-        if usual and entry.text.startswith(own_text, usual.end()) and entry.text[start : start + 2].lstrip(".:")[:1] in ("", "\n"):
+        if (
+            usual
+            and entry.text.startswith(own_text, usual.end())
+            and entry.text[start : start + 2].lstrip(".:")[:1] in ("", "\n")
+        ):
             claim = Claim("number", (Decimal(usual[1]),), "firm", Decimal(usual[2]))
+        elif own_text in entry.struck and own_text not in entry.text:
+            claim, start = Claim("verdict", (ZERO,), "guess"), 0
         else:
             marking, start = cut(entry, own_text, wordings.sources[index])
             claim = read_claim(marking, criterion.points, own_text, self._rounds)
+            if claim.style == "overwritten" and entry.struck == format_points(criterion.points):
+                claim.trust = "firm"
             start = start + claim.end if claim.end or not marking.reworded else start
             if not marking.is_decided:
                 claim = self._with_lines_below(claim, entry, following, criterion)
-            if claim.style == "verdict" and claim.trust == "firm" and _NEGATIVE.match(own_text) and re.search(r"\b(?:yes|no)\b", marking.rest):
+            if (
+                claim.style == "verdict"
+                and claim.trust == "firm"
+                and _NEGATIVE.match(own_text)
+                and re.search(r"\b(?:yes|no)\b", marking.rest)
+            ):
                 claim.trust = "likely"
         slot: Slot = ("award", index)
         self._book.sources.setdefault(slot, entry)
@@ -133,7 +156,9 @@ class MarkReader:
             if each in starts or each.heads is not None or each.block.kind == "heading" or each.zone != entry.zone:
                 break
             if each.parent not in following:
-                is_its_mark = re.match(r"\W*(?:score|mark|result|points)", each.text) and not any(map(is_sum_line, following))
+                is_its_mark = re.match(r"\W*(?:score|mark|result|points)", each.text) and not any(
+                    map(is_sum_line, following)
+                )
                 out_of_all = f"/{format_points(self._guide.rubric.max)}" in each.text.replace(" ", "")
                 if entry.block.kind == "row" or each.block.indent < entry.block.indent or _stands_alone(each):
                     break
@@ -142,7 +167,9 @@ class MarkReader:
                     break
                 if is_sum_line(each) and (out_of_all or not is_its_mark):
                     break
-                is_new_paragraph = each.block.after_gap and each.block.kind not in ("quote", "code") and entry.block.kind != "heading"
+                is_new_paragraph = (
+                    each.block.after_gap and each.block.kind not in ("quote", "code") and entry.block.kind != "heading"
+                )
                 if is_new_paragraph and is_last and not ((is_its_mark or self._writes_paragraphs) and not following):
                     break
                 self._writes_paragraphs = self._writes_paragraphs or is_new_paragraph
@@ -151,21 +178,47 @@ class MarkReader:
 
     def _with_lines_below(self, claim: Claim, entry: Entry, following: list[Entry], criterion: Criterion) -> Claim:
         below = [each for each in (*entry.below, *following) if each.block.kind != "code" and not each.block.header]
-        texts = [each.text for each in below] if not entry.cells else entry.cells.get("note", []) * (claim.style in ("bare", "undefined"))
-        found = [(text, read_claim(Marking([], text), criterion.points, "", self._rounds)) for text in texts[:20] if claim.style in _UNDECIDED or _opens_with_label(text)]
+        texts = (
+            [each.text for each in below]
+            if not entry.cells
+            else entry.cells.get("note", []) * (claim.style in ("bare", "undefined"))
+        )
+        found = [
+            (text, read_claim(Marking([], text), criterion.points, "", self._rounds))
+            for text in texts[:20]
+            if claim.style in _UNDECIDED or _opens_with_label(text)
+        ]
         labelled = [each for text, each in found if _opens_with_label(text) and each.style not in ("bare", "loose")]
         parts = [each for _, each in found if each.out_of and each.out_of < criterion.points and each.options]
         if not labelled and len(parts) > 1 and sum(each.out_of or 0 for each in parts) == criterion.points:
             return Claim("number", (sum((each.options[0] for each in parts), ZERO),), "likely", claim.out_of)
-        numbered = [each for _, each in found if each.style == "number" and each.trust == "firm" and each.out_of == criterion.points]
+        numbered = [
+            each
+            for _, each in found
+            if each.style == "number" and each.trust == "firm" and each.out_of == criterion.points
+        ]
         if not labelled and claim.style in ("bare", "empty", "undefined"):
-            marked = [each for _, each in found if each.style not in ("bare", "loose") and (each.end or each.style == "number")]
-            marked = [each for each in marked if each.out_of in (None, criterion.points) and each.options[:1] <= (criterion.points,)]
+            marked = [
+                each
+                for _, each in found
+                if each.style not in ("bare", "loose") and (each.end or each.style == "number")
+            ]
+            marked = [
+                each
+                for each in marked
+                if each.out_of in (None, criterion.points) and each.options[:1] <= (criterion.points,)
+            ]
             concluding = [each for _, each in found[-1:] if each.concludes and each.out_of in (None, criterion.points)]
             numbered = numbered or concluding
             labelled = numbered or marked
             for each in labelled if not numbered else ():
-                each.trust = "guess" if claim.style == "empty" and each.style == "number" or len(marked) > 1 else "likely" if not each.end else each.trust
+                each.trust = (
+                    "guess"
+                    if claim.style == "empty" and each.style == "number" or len(marked) > 1
+                    else "likely"
+                    if not each.end
+                    else each.trust
+                )
         elif not labelled and numbered and claim.style in _UNDECIDED:
             labelled = [each for each in numbered if each.end]
         if not labelled:
@@ -190,22 +243,34 @@ class MarkReader:
         is_overwritten = any(claim.style == "overwritten" for claim in self._claims.values())
         for entry in self._entries:
             members = self._guide.members(entry.heads) if isinstance(entry.heads, int) and not entry.read_as else []
-            unmarked = [i for i in members if i not in self._claims or (self._claims[i].style == "bare" and not is_overwritten)]
+            unmarked = [
+                i for i in members if i not in self._claims or (self._claims[i].style == "bare" and not is_overwritten)
+            ]
             if not members or unmarked != members or (len(members) > 1 and any(i in self._claims for i in members)):
                 continue
             points = [self._guide.rubric.criteria[index].points for index in members]
             marking = cut(entry)[0] if entry.cells else Marking([], split_name(entry.text)[1])
             claim = read_claim(marking, sum(points, ZERO), "", self._rounds)
-            added = _ADDED_UP.match(marking.rest.replace(BOLD, ""))
-            terms = [to_decimal(term) for term in re.findall(NUMBER, added[1])] if added else []
+            terms = added_terms(marking.rest)
             if len(members) == 1:
                 if claim.style == "bare":
                     continue
                 self._claims[members[0]] = claim
             elif len(terms) == len(members):
-                self._claims |= {index: Claim("number", (term,), "likely") for index, term in zip(members, terms, strict=True)}
-            elif claim.style in ("number", "verdict", "tick") and claim.trust != "guess" and claim.options[0] in (0, sum(points)) and claim.out_of in (None, sum(points)) and not terms:
-                self._claims |= {index: Claim("number", (most if claim.options[0] else ZERO,), "likely") for index, most in zip(members, points, strict=True)}
+                self._claims |= {
+                    index: Claim("number", (term,), "likely") for index, term in zip(members, terms, strict=True)
+                }
+            elif (
+                claim.style in ("number", "verdict", "tick")
+                and claim.trust != "guess"
+                and claim.options[0] in (0, sum(points))
+                and claim.out_of in (None, sum(points))
+                and not terms
+            ):
+                self._claims |= {
+                    index: Claim("number", (most if claim.options[0] else ZERO,), "likely")
+                    for index, most in zip(members, points, strict=True)
+                }
             else:
                 continue
             for index in members:
@@ -214,7 +279,11 @@ class MarkReader:
     def _ask_about_unlisted(self) -> None:
         """A grader may list only the losses, and say that the rest is in full."""
         criteria = self._guide.rubric.criteria
-        says_so = next((each for each in self._entries if not each.read_as and _REST_IN_FULL.search(each.text)), None) if len(self._claims) < len(criteria) else None
+        says_so = (
+            next((each for each in self._entries if not each.read_as and _REST_IN_FULL.search(each.text)), None)
+            if len(self._claims) < len(criteria)
+            else None
+        )
         if says_so and not any(claim.options == (criteria[index].points,) for index, claim in self._claims.items()):
             for index in set(range(len(criteria))) - self._claims.keys():
                 self._claims[index] = Claim("number", (criteria[index].points,), "guess")
@@ -247,10 +316,15 @@ class MarkReader:
             self._book.values[slot] = options[0]
             return
         meanings = " or ".join(map(format_points, options))
-        alternative = {"overwritten": ", or may have other points than the rubric", "empty": ", or may not be marked yet"}
+        alternative = {
+            "overwritten": ", or may have other points than the rubric",
+            "empty": ", or may not be marked yet",
+        }
         doubt = f"This line may award {meanings}{alternative.get(claim.style, '' if len(options) > 1 else ', or may mean something else')}"
         readings = [{slot: option} for option in options]
-        self._book.questions.append(Question(self._book.sources[slot].line, claim.trust, readings, doubt, _fix(criterion)))
+        self._book.questions.append(
+            Question(self._book.sources[slot].line, claim.trust, readings, doubt, _fix(criterion))
+        )
 
     def _ask_about_bare(self, bare: list[int]) -> None:
         """Some graders mark only what was lost, and others only what was earned."""
@@ -272,11 +346,18 @@ class MarkReader:
 
 def _opens_with_label(text: str) -> bool:
     found = clusters(text[:60])
-    return bool(found) and found[0].tokens[0].kind in ("label", "arrow") and not re.search(r"\w", text[: found[0].start]) and (found[0].closed or not found[0].has(*NUMERIC))
+    return (
+        bool(found)
+        and found[0].tokens[0].kind in ("label", "arrow")
+        and not re.search(r"\w", text[: found[0].start])
+        and (found[0].closed or not found[0].has(*NUMERIC))
+    )
 
 
 def _stands_alone(entry: Entry) -> bool:
-    return bool(re.match(r"\W*(?:no )?(?:deduct|penalt|auto\w*[ -]?fail|cap\b|minus )|" + BOLD + r"?-[\d.½]", entry.text))
+    return bool(
+        re.match(r"\W*(?:no )?(?:deduct|penalt|auto\w*[ -]?fail|cap\b|minus )|" + BOLD + r"?-[\d.½]", entry.text)
+    )
 
 
 def _fix(criterion: Criterion, verb: str = "Write") -> str:

@@ -43,6 +43,10 @@ class Notebook:
     evidence: dict[Slot, str] = field(default_factory=dict)
     loose_ends: bool = False
 
+    @property
+    def has_error(self) -> bool:
+        return any(found.severity == "error" for found in self.diagnostics)
+
     def report(self, code: str, line: int, message: str, fix: str = "", *, harmless: bool = False) -> None:
         """A `harmless` fault cannot move the score, so it is only a warning."""
         found = finding(code, self.path, line, message, fix)

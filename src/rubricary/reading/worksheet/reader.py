@@ -42,7 +42,9 @@ def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "Works
 class WorksheetReading:
     """`worksheet` and `diagnostics` are the result; the rest is kept for `check --explain`."""
 
-    def __init__(self, original: str, text: str, path: str, guide: Guide, rounds: Rounds, *, split: bool = False) -> None:
+    def __init__(
+        self, original: str, text: str, path: str, guide: Guide, rounds: Rounds, *, split: bool = False
+    ) -> None:
         source = text.split("\n")
         blocks = outline(text, path)
         self.book = book = Notebook(path)
@@ -68,15 +70,17 @@ class WorksheetReading:
         self.stated = reconciler.stated(outcome)
         if outcome.score.status == "auto_fail" and not outcome.score.value:
             book.diagnostics = [_under_fail(found) for found in book.diagnostics if found.code != "missing-criterion"]
-        elif not marks.found and (self.figures or rulings.any_applied or sum(not e.read_as for e in entries) > 3 or len(text) > 400):
+        elif not marks.found and (
+            self.figures or rulings.any_applied or sum(not e.read_as for e in entries) > 3 or len(text) > 400
+        ):
             fix = "Run `rubricary new-round` for a blank worksheet, and mark each line as `- (1/2) text`."
             book.report("missing-criterion", 1, "No line of this worksheet marks a criterion of its rubric.", fix)
         if details.other_task:
             message = f"This worksheet is titled {details.other_task[0]}, but stands in the folder of {guide.task}."
             book.report("wrong-task", details.other_task[1], message)
-        readable = not any(found.severity == "error" for found in book.diagnostics)
-        if readable:
-            reconciler.report_slips(outcome)
+        if not book.has_error:
+            reconciler.report_slips(outcome, marks.is_contract)
+        readable = not book.has_error
 
         fingerprint = FINGERPRINT.search(original) if "ingerprint" in original else None
         self.diagnostics = sorted(book.diagnostics, key=lambda found: found.line)
@@ -96,11 +100,16 @@ class WorksheetReading:
 
     def _marks(self, outcome: Outcome) -> tuple[Mark, ...]:
         slots: list[Slot] = [("award", index) for index in range(len(outcome.awards))]
-        return tuple(Mark(outcome.values.get(slot), self._line(slot), self.book.evidence.get(slot, "")) for slot in slots)
+        return tuple(
+            Mark(outcome.values.get(slot), self._line(slot), self.book.evidence.get(slot, "")) for slot in slots
+        )
 
     def _rulings(self, outcome: Outcome) -> tuple[Ruling, ...]:
         slots: list[Slot] = [("times", index) for index in range(len(outcome.times))]
-        return tuple(Ruling(int(outcome.values.get(slot, 0)), self._line(slot), self.book.evidence.get(slot, "")) for slot in slots)
+        return tuple(
+            Ruling(int(outcome.values.get(slot, 0)), self._line(slot), self.book.evidence.get(slot, ""))
+            for slot in slots
+        )
 
     def _line(self, slot: Slot) -> int:
         return self.book.sources[slot].line if slot in self.book.sources else 0
@@ -119,10 +128,18 @@ def _notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], sou
     has_content = False
     for entry in reversed(entries):
         is_frame = entry.heads is not None or entry in sums or entry.text.startswith("total")
-        is_bare = is_frame and _NO_REMARK.fullmatch(split_name(entry.text)[1] + entry.cell("note")) and len(split_name(entry.text)[0]) < 40
+        is_bare = (
+            is_frame
+            and _NO_REMARK.fullmatch(split_name(entry.text)[1] + entry.cell("note"))
+            and len(split_name(entry.text)[0]) < 40
+        )
         if entry.read_as not in ("", "remark") or entry.block.is_header:
             dropped.update(entry.lines)
-        elif is_bare and not (has_content and entry.heads is not None) or (entry.index == 0 and entry.block.level == 1 and len(entry.text.replace(simplify(title), "")) < 32):
+        elif (
+            is_bare
+            and not (has_content and entry.heads is not None)
+            or (entry.index == 0 and entry.block.level == 1 and len(entry.text.replace(simplify(title), "")) < 32)
+        ):
             dropped.update(entry.lines)
         else:
             has_content = True

@@ -32,7 +32,9 @@ class Outcome:
 
 
 def _is_clamped(outcome: Outcome) -> bool:
-    return outcome.score.earned is not None and outcome.score.value != outcome.score.earned - (outcome.score.deducted or 0)
+    return outcome.score.earned is not None and outcome.score.value != outcome.score.earned - (
+        outcome.score.deducted or 0
+    )
 
 
 class Reconciler:
@@ -41,7 +43,12 @@ class Reconciler:
         marks = [entry.index for (kind, _), entry in book.sources.items() if kind == "award"]
         rulings = [entry.index for (kind, _), entry in book.sources.items() if kind == "times"]
         last = figures[-1] if figures else None
-        if last and last.entry.text.startswith("sum") and last.entry.index > max(rulings, default=0) and all(each.kind != "total" for each in figures):
+        if (
+            last
+            and last.entry.text.startswith("sum")
+            and last.entry.index > max(rulings, default=0)
+            and all(each.kind != "total" for each in figures)
+        ):
             # `sum`, at the very end, is the total.
             last.kind, last.rank = "total", 2
         self._subtotals = [figure for figure in figures if figure.kind != "total"]
@@ -67,38 +74,62 @@ class Reconciler:
             if any(verdicts):
                 pool = [outcome for outcome, agrees in zip(pool, verdicts, strict=True) if agrees]
                 # A total that a cap, the floor or a fail decides would be the same for other awards.
-                is_blind = figure is None and self.stated(pool[0]) is not None and all(_is_clamped(each) for each in pool)
+                is_blind = (
+                    figure is None and self.stated(pool[0]) is not None and all(_is_clamped(each) for each in pool)
+                )
                 confirmed |= {slot for slot in covered if not (is_blind and slot[0] == "award")}
             elif False in verdicts and (figure is None or figure.rank or figure.kind != "category"):
                 denied |= covered
-        departures = [sum(bool(c) for c, q in zip(each.choices, questions, strict=True) if q.trust != "guess") for each in pool]
+        departures = [
+            sum(bool(c) for c, q in zip(each.choices, questions, strict=True) if q.trust != "guess") for each in pool
+        ]
         pool = [outcome for outcome, count in zip(pool, departures, strict=True) if count == min(departures)]
         for place, question in enumerate(questions):
-            if reason := self._objection(place, pool, every, question.slots <= confirmed, bool(question.slots & denied)):
+            if reason := self._objection(
+                place, pool, every, question.slots <= confirmed, bool(question.slots & denied)
+            ):
                 self._refuse(question, reason, pool[0])
         return pool[0]
 
     def stated(self, outcome: Outcome) -> Figure | None:
         """The grader's final total. One that only adds up the marks, above the deductions, is not it."""
         earned, value = outcome.score.earned, outcome.score.value
-        finals = [figure for figure in self._totals if not (figure.value == earned != value and self._may_be_subtotal(figure))]
+        finals = [
+            figure for figure in self._totals if not (figure.value == earned != value and self._may_be_subtotal(figure))
+        ]
         return finals[-1] if finals else None
 
-    def report_slips(self, outcome: Outcome) -> None:
+    def report_slips(self, outcome: Outcome, is_contract: bool) -> None:
         stated, value = self.stated(outcome), outcome.score.value
         if value is None:
             return
         if stated and stated.out_of not in (None, self._guide.rubric.max):
             message = f"The total is out of {stated.out_of}, but the rubric has {format_points(self._guide.rubric.max)} points."
-            self._book.report("points-drift", stated.entry.line, message, "Check each mark against the rubric.", harmless=True)
-        others = [each for each in self._totals if stated and each.rank >= 3 and each.value not in (stated.value, outcome.score.earned)]
+            self._book.report(
+                "points-drift",
+                stated.entry.line,
+                message,
+                "Check each mark against the rubric.",
+                harmless=stated.value == value or stated.out_of == 100 or is_contract,
+            )
+        others = [
+            each
+            for each in self._totals
+            if stated and each.rank >= 3 and each.value not in (stated.value, outcome.score.earned)
+        ]
         steps = {step.total for step in outcome.score.steps}
         for figure in (*([stated] if stated else []), *(each for each in others if each.value not in steps)):
             if figure.value != value:
-                message = f"The grader's total is {format_points(figure.value)}, but the marks give {format_points(value)}."
+                message = (
+                    f"The grader's total is {format_points(figure.value)}, but the marks give {format_points(value)}."
+                )
                 self._book.report("total-mismatch", figure.entry.line, message)
         for figure in self._subtotals:
-            if self._agrees(figure, outcome) is False and (figure.rank or figure.kind == "earned") and not self._is_net(figure, outcome):
+            if (
+                self._agrees(figure, outcome) is False
+                and (figure.rank or figure.kind == "earned")
+                and not self._is_net(figure, outcome)
+            ):
                 actual = format_points(self._actual(figure, outcome) or Decimal(0))
                 message = f"The subtotal is {format_points(figure.value)}, but its marks add up to {actual}."
                 self._book.report("subtotal-mismatch", figure.entry.line, message)
@@ -107,8 +138,10 @@ class Reconciler:
         return figure.kind == "earned" and figure.value in {step.total for step in outcome.score.steps}
 
     def _may_be_subtotal(self, figure: Figure) -> bool:
-        has_successor = any(other.entry.index >= figure.entry.index and other.value != figure.value for other in self._totals)
-        return figure.rank < 4 and (figure.entry.index in self._before_deductions or has_successor or figure.rank == 1)
+        has_successor = any(
+            other.entry.index >= figure.entry.index and other.value != figure.value for other in self._totals
+        )
+        return figure.rank < 4 and (figure.entry.index in self._before_deductions or has_successor)
 
     def _outcome(self, choices: tuple[int, ...], rival: Reading | None = None) -> Outcome:
         values = dict(self._book.values)
@@ -121,7 +154,9 @@ class Reconciler:
         has_total = self.stated(chosen) is not None
         # At the floor, or under a cap, more deductions or fewer can give one score. The plainest reading then stands.
         is_moot = confirmed and len({each.result[:2] for each in pool}) == 1 and question.is_plain
-        if not is_moot and any(each.choices[place] != chosen.choices[place] and each.result != chosen.result for each in pool):
+        if not is_moot and any(
+            each.choices[place] != chosen.choices[place] and each.result != chosen.result for each in pool
+        ):
             if not has_total:
                 return "No total settles it."
             return "The total does not settle it."
@@ -131,12 +166,14 @@ class Reconciler:
             stated = self.stated(chosen)
             if not question.line and self._book.loose_ends and stated and stated.value < (chosen.score.value or 0):
                 return "A note may hold it."
-        if confirmed and not (denied and chosen.choices[place] and question.trust != "guess"):
+        if confirmed and not (denied and (chosen.choices[place] or question.trust == "guess")):
             return ""
         if question.trust == "guess":
             is_moot = len(question.readings) > 1 and len({each.result for each in every}) == 1
             return "" if is_moot else "The total does not confirm it." if has_total else "No total confirms it."
-        is_suspect = denied and question.trust == "likely" and (question.is_from_prose or self._inference_could_explain(chosen))
+        is_suspect = (
+            denied and question.trust == "likely" and (question.is_from_prose or self._inference_could_explain(chosen))
+        )
         return "The grader's arithmetic disagrees." if is_suspect else ""
 
     def _inference_could_explain(self, chosen: Outcome) -> bool:
@@ -146,7 +183,8 @@ class Reconciler:
         if stated is None or stated.value == chosen.score.value or stated.out_of not in (None, self._guide.rubric.max):
             return True
         criteria, rules = self._guide.rubric.criteria, [slot for slot in slots if slot[0] == "times"]
-        if len(rules) > 6:
+        is_fail = chosen.score.status == "auto_fail"
+        if len(rules) > 6 or is_fail or any(question.trust == "guess" for question in self._book.questions):
             return True
         for counts in itertools.product((Decimal(0), Decimal(1), Decimal(2)), repeat=len(rules)):
             lowest: Reading = dict(zip(rules, counts, strict=True))
@@ -165,10 +203,14 @@ class Reconciler:
         stated = self.stated(chosen)
         line = question.line or (stated.entry.line if stated else 1)
         message = f"{question.doubt}. {reason}" if question.line else f"{question.doubt}."
-        decides_fail = any(kind == "times" and i >= 0 and self._guide.rubric.deductions[i].kind == "fail" for kind, i in question.slots)
+        decides_fail = any(
+            kind == "times" and i >= 0 and self._guide.rubric.deductions[i].kind == "fail" for kind, i in question.slots
+        )
         # Under an automatic fail the other marks cannot move the score.
         is_moot = chosen.score.status == "auto_fail" and not decides_fail and not chosen.score.value
-        self._book.report("unclear-mark" if is_mark else "unclear-deduction", line, message, question.fix, harmless=is_moot)
+        self._book.report(
+            "unclear-mark" if is_mark else "unclear-deduction", line, message, question.fix, harmless=is_moot
+        )
         for slot in question.slots if is_moot else ():
             chosen.values.pop(slot, None)
 

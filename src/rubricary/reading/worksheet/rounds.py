@@ -27,7 +27,9 @@ class Rounds:
         """The same length of text, with each `(v1: 3/5)` blanked out."""
         if "(" not in text:
             return text
-        return _ASIDE.sub(lambda aside: "(".ljust(len(aside[0]) - 1, "…") + ")" if self.names_another(aside[0]) else aside[0], text)
+        return _ASIDE.sub(
+            lambda aside: "(".ljust(len(aside[0]) - 1, "…") + ")" if self.names_another(aside[0]) else aside[0], text
+        )
 
     def names_another(self, text: str) -> bool:
         if _EARLIER.search(text) or any(_has_name(text, name) for name in self._others):

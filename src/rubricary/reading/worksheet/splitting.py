@@ -12,10 +12,16 @@ from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.zones import category_named
 
 _OUTSIDE = r"(?![^()]{0,200}\))"
-_BREAK = re.compile(rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+(?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}")
+_BREAK = re.compile(
+    rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+(?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}"
+)
 _CODE = r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)"
-_SEVERAL = re.compile(rf"\W*{_CODE}(?: ?(?P<range>[-–]|to) ?|(?:(?:, ?| and | & | ?\+ ?){_CODE})*?(?:, ?| and | & | ?\+ ?)){_CODE}[.:)]?\s+")
-_IN_WORDS = re.compile(rf"(?i)(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?")
+_SEVERAL = re.compile(
+    rf"\W*{_CODE}(?: ?(?P<range>[-–]|to) ?|(?:(?:, ?| and | & | ?\+ ?){_CODE})*?(?:, ?| and | & | ?\+ ?)){_CODE}[.:)]?\s+"
+)
+_IN_WORDS = re.compile(
+    rf"(?i)(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?"
+)
 _CATEGORY = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
 
 
@@ -28,7 +34,9 @@ def one_mark_each(entries: list[Entry], guide: Guide) -> list[Entry]:
             split.append(entry)
             continue
         for piece in pieces:
-            part = line_entry(entry.block, entry.lines, piece, guide.labels, entry.block.ordinal if piece is pieces[0] else "")
+            part = line_entry(
+                entry.block, entry.lines, piece, guide.labels, entry.block.ordinal if piece is pieces[0] else ""
+            )
             part.parent, part.is_piece = entry.parent, True
             split.append(part)
     return numbered(split)
@@ -62,7 +70,9 @@ def _pieces(block: Block, markdown: str, guide: Guide) -> Iterator[str]:
         entry = line_entry(block, [], clause, guide.labels)
         is_marked = any(cluster.closed and cluster.has(*NUMERIC, *VERDICTS) for cluster in clusters(entry.text))
         is_named = entry.label or max(guide.criteria.resemblance(entry.text).values(), default=0) >= 0.25
-        is_fraction = any(cluster.last and cluster.has("fraction") and cluster.start for cluster in clusters(entry.text))
+        is_fraction = any(
+            cluster.last and cluster.has("fraction") and cluster.start for cluster in clusters(entry.text)
+        )
         if pieces and not (is_marked and (is_named or is_fraction)) and not (entry.label and not entry.label.isdigit()):
             pieces[-1] += f", {clause}"
         else:

@@ -23,7 +23,9 @@ _RULING = re.compile(r"- \[([ x])\] (.*?)(?: [×x]([1-9][0-9]{0,3}))?")
 _TOTAL = re.compile(rf"Total: ({_NUMBER}|\?)/({_NUMBER})")
 _DETAIL = re.compile(r"(?:- )?(Model|Grader|Date): ([^·|•]{1,79})|<!-- rubric-(fingerprint): ([0-9a-f]{12}) -->")
 _COULD_COUNT = re.compile(r"(?im)\d|[:=<½]|total|fail|zero|out of|^\s*[-*+|>\[(]")
-_UNUSUAL = re.compile(r"[\t•]|\n \S|\n  +(?:[×x] ?\d|\d ?[×x] |#)")
+_UNUSUAL = re.compile(
+    r"[\t•]|\n \S|\n  +(?:[×x] ?\d|\d ?[×x] |#|\W*(?i:twice|thrice|\w+ times)\b)|\b(?:so|makes?|full) [-−–]\d"
+)
 
 
 class _UnusualError(Exception):
@@ -98,14 +100,16 @@ class _Sheet:
         marks = tuple(self._marks.values())
         rulings = tuple(self._rulings[index] for index in range(len(self._rulings)))
         times = [ruling.times for ruling in rulings]
-        # With every box ticked, a tick may mean "avoided".
-        _expect(len(times) < 2 or not all(ruling.times == 1 for ruling in rulings))
         if self._stated is not None:
             _expect(self._stated == score(rubric, [mark.award for mark in marks], times, self._usual.policy).value)
-        model, grader, date, fingerprint = (self._details.get(k, "") for k in ("Model", "Grader", "Date", "fingerprint"))
+        model, grader, date, fingerprint = (
+            self._details.get(k, "") for k in ("Model", "Grader", "Date", "fingerprint")
+        )
         stated_line = 0 if self._stated is None else self._stated_line
         date = find_date(date) or date
-        return Worksheet(path, True, marks, rulings, self._stated, stated_line, self._notes, model, grader, date, fingerprint)
+        return Worksheet(
+            path, True, marks, rulings, self._stated, stated_line, self._notes, model, grader, date, fingerprint
+        )
 
 
 def _expect(condition: bool) -> None:

@@ -13,7 +13,9 @@ Symbol = Literal["ticked", "unticked", "tick", "cross"]
 
 _ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
 _STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] ))"
-_APPLIED = r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken)"
+_APPLIED = (
+    r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken)"
+)
 
 # What the words after a deduction can say, tried in order at each place.
 ANSWERS: tuple[tuple[Answer, str], ...] = (
@@ -23,7 +25,7 @@ ANSWERS: tuple[tuple[Answer, str], ...] = (
     ("no", r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"),
     ("no", rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine|pass(?:ed)?|absent){_ENDS}"),
     ("no", rf" (?:no|nope|none)\.?$|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))|[x×] ?0\b(?![.,]\d)"),
-    ("no", r"^[-\s]*-\s*$|^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"),
+    ("no", r"^[-\s]*-\s*$|: ?_{3,}\s*$|^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"),
     ("pending", rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"),
     ("yes", rf"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"),
     ("yes", rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed|fail(?:ed)?){_ENDS}"),
@@ -49,7 +51,7 @@ _TIMES = re.compile(
 )
 _SAID_TIMES = re.compile(
     rf"\b(once|twice|thrice)\b|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?(?:times?|occurrences?|instances?|counts|of (?:these|them))\b"
-    rf"|(?:^|\(|- )({_WORDS})(?=[:)])"
+    rf"|(?:^|\(|- |(?<=yes), )({_WORDS}|(?<=yes, )\d)(?=[:)]|(?<=\d)(?: \(|$| {BOLD}))"
 )
 _ANY_COUNT = re.compile(rf"(?<![\w.$£€:/\[-])([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)")
 _INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
@@ -85,10 +87,17 @@ def read_verdict(text: str) -> Verdict:
         answer = "yes" if int(next(filter(None, count.groups()))) else answer
     elif answer == "yes":
         # `Yes, but not applied`
-        same_sentence = [found for found in answers[1:] if not re.search(r"\.\s|\n", text[answers[0].end() : found.start()])]
+        same_sentence = [
+            found for found in answers[1:] if not re.search(r"\.\s|\n", text[answers[0].end() : found.start()])
+        ]
         answer = "either" if any(found.lastindex in (1, 3) for found in same_sentence) else answer
     symbol = _SYMBOL.search(text)
-    times, said = _TIMES.search(_PRODUCT.sub(lambda sum_: sum_[0] if len(sum_[0].split("=")[0].replace(" ", "")) < 5 else "", text)), _SAID_TIMES.search(text)
+    times, said = (
+        _TIMES.search(
+            _PRODUCT.sub(lambda sum_: sum_[0] if len(sum_[0].split("=")[0].replace(" ", "")) < 5 else "", text)
+        ),
+        _SAID_TIMES.search(text),
+    )
     return Verdict(
         answer,
         SYMBOLS[(symbol.lastindex or 1) - 1][0] if symbol else None,

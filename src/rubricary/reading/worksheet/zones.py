@@ -13,7 +13,12 @@ RULE_ZONES = ("deductions", "caps", "fails")
 _ZONES: tuple[tuple[Zone, re.Pattern[str]], ...] = (
     ("totals", re.compile(r"(?:final |grand |category |the )?(?:totals?|tally|arithmetic|math|sums?|result|outcome)$")),
     ("totals", re.compile(r"(?:final|overall|net|total)(?: score| mark| grade| result)?$|score$|verdict$|bottom line")),
-    ("notes", re.compile(r"(?:\w+ )?(?:notes?|comments?|summary|remarks|observations|thoughts|feedback)\b|tl;dr|compar\w+ (?:with|to)\b")),
+    (
+        "notes",
+        re.compile(
+            r"(?:\w+ )?(?:notes?|comments?|summary|remarks|observations|thoughts|feedback)\b|tl;dr|compar\w+ (?:with|to)\b"
+        ),
+    ),
     ("deductions", re.compile(r"(?:deds?|ded|deduct\w*|pens?|adjustments?|minuses|docks?)(?: applied| taken)?$")),
     ("fails", re.compile(r"af$")),
 )
@@ -71,11 +76,20 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     if block.is_header:
         first = next((cell for cell, role in zip(block.cells, entry.roles, strict=False) if role == "text"), "")
         named = _zone_named(split_name(first.lower())[0])
-        return named if named in RULE_ZONES else "marks" if re.search("(?i)criteri", first) and zone != "marks" else None
+        return (
+            named if named in RULE_ZONES else "marks" if re.search("(?i)criteri", first) and zone != "marks" else None
+        )
     if block.kind in ("code", "quote", "field") or entry.text[:1] in "([-" or entry.text[:1].isdigit():
         return None
     flat = entry.text.replace(BOLD, "")
-    exact = next((i for i, name in enumerate(guide.category_names) if flat.startswith(name) and not flat[len(name) :][:1].isalpha()), None)
+    exact = next(
+        (
+            i
+            for i, name in enumerate(guide.category_names)
+            if flat.startswith(name) and not flat[len(name) :][:1].isalpha()
+        ),
+        None,
+    )
     name, rest = split_name(flat)
     if lettered := re.match(r"(?:part |section )?(?:[a-h]|[ivx]{1,4})(?: [-:])?:? +(?=[a-z])", flat):
         unlettered = split_name(flat[lettered.end() :])
@@ -85,7 +99,9 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     if not name or len(name.split()) > 7:
         return None
     category = category_named(name, guide)
-    out_of_its_points = category is not None and rest[:1] == ":" and f"/{guide.rubric.categories[category].max})" in rest[:60]
+    out_of_its_points = (
+        category is not None and rest[:1] == ":" and f"/{guide.rubric.categories[category].max})" in rest[:60]
+    )
     if category is not None and (block.kind == "heading" or _is_only_marks(rest) or out_of_its_points):
         return None if zone in RULE_ZONES and block.kind in ("item", "row") and exact is None else category
     named = _zone_named(name)
@@ -93,7 +109,9 @@ def _heads(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
         return None if entry.index == 0 and named == "notes" else named
     if named in RULE_ZONES:
         says_more = bool(re.search(r"[a-z]{2}", re.sub(r"\(.*\)|\bnone\b", "", rest))) or name.startswith("the ")
-        is_listed = block.kind in ("item", "row") and (says_more or ((zone in RULE_ZONES or named != "deductions") and not entry.below))
+        is_listed = block.kind in ("item", "row") and (
+            says_more or ((zone in RULE_ZONES or named != "deductions") and not entry.below)
+        )
         stands_alone = rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|") or named == "deductions"
         return named if stands_alone and not is_listed else None
     return named if block.kind == "text" and (not rest.strip(":") or (named == "notes" and rest[0] == ":")) else None
@@ -119,5 +137,7 @@ def _ends_run(entry: Entry, opener: Entry, previous: Entry) -> bool:
         return False
     if opener.block.kind in ("item", "row") and not opener.block.is_header:
         return not (opener.block.kind == entry.block.kind == "row" and not opener.cell("award", "points", "verdict"))
-    awaits_content = previous is opener and not re.search(r"[a-z]{2}|\d", re.sub(r"\(.*\)", "", split_name(opener.text)[1]))
+    awaits_content = previous is opener and not re.search(
+        r"[a-z]{2}|\d", re.sub(r"\(.*\)", "", split_name(opener.text)[1])
+    )
     return entry.block.after_gap and not awaits_content and entry.block.kind != "item" and entry.text[:1] != "-"
