@@ -63,7 +63,8 @@ def serious(page):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
 def test_every_kind_of_page_is_accessible_and_fits(page, address, scheme, width):
-    page.emulate_media(color_scheme=scheme)
+    # Without motion, so that no colour is judged halfway through a fade.
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
     page.set_viewport_size({"width": width, "height": 800})
     faults = {}
     for kind in KINDS:

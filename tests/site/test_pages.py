@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from site_support import EPOCH, HOSTILE, MARK, SECRET, Markup, broken_links, read, tree
-from support import RUBRIC, SAMPLES, needs_samples, run, task_files, worksheet, write_files
+from support import REPOSITORY, RUBRIC, SAMPLES, needs_samples, run, task_files, worksheet, write_files
 
 from rubricary.mkdocs.standalone import build_site
 
@@ -175,6 +175,16 @@ def test_pages_do_not_grow_with_the_square_of_the_rounds(tmp_path):
     build_site(write_files(tmp_path / "corpus", files), tmp_path / "site")
     assert len(list(tmp_path.glob("site/compare/*/*/index.html"))) < 2 * 60
     assert (tmp_path / "site/tasks/e01/v30/index.html").stat().st_size < 30_000
+
+
+def test_the_manuals_comparisons_work(tmp_path):
+    manual = (REPOSITORY / "docs/results.md").read_text("utf-8")
+    commands, settings = (re.search(f"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("sh", "yaml"))
+    files = task_files(**{f"v{number}": worksheet() for number in range(1, 8)}) | {"corpus.yml": settings}
+    assert build_site(write_files(tmp_path / "corpus", files), tmp_path / "site").diagnostics == ()
+    assert (tmp_path / "site/compare/v3/v7/index.html").is_file()
+    for command in commands.splitlines():
+        assert run(*command.split()[1:], cwd=tmp_path).returncode == 0
 
 
 @needs_samples

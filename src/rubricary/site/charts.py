@@ -90,9 +90,11 @@ def trend(standings: Sequence[Standing], digits: int, root: str) -> Markup:
             marks = f'<text y="{_PLOT_TOP + _PLOT_HEIGHT // 2}">no score</text>'
         else:
             low, high = map(y, standing.interval)
+            # Beside its dot, where there is room.
+            place = f'y="{high - 10:g}"' if crowded else f'x="32" y="{y(standing.mean) - 9:g}"'
             marks = (
                 f'<line class="rb-range" y1="{low}" y2="{high}"/><circle class="rb-dot" r="5" cy="{y(standing.mean)}"/>'
-                f'<text class="rb-value" y="{high - 10:g}">{escape(percent(standing.mean, digits))}</text>'
+                f'<text class="rb-value" {place}>{escape(percent(standing.mean, digits))}</text>'
             )
         parts.append(_column(x, standing, marks, root, crowded=crowded))
     return Markup(

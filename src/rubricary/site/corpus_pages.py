@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from rubricary import export, urls
 from rubricary.evidence.expected import expected_names
 from rubricary.live.timeline import freshness
@@ -56,10 +58,7 @@ class CorpusPages:
         yield urls.ROUNDS, self._render(urls.ROUNDS, "rounds.html", "Rounds")
         for standing in self._board.standings:
             yield urls.ROUNDS, self._round(standing, groups)
-        comparisons = [self._overview.compare(*pair) for pair in self._overview.pairs]
-        yield urls.COMPARISONS, self._render(urls.COMPARISONS, "comparisons.html", "Compare", comparisons=comparisons)
-        for comparison in comparisons:
-            yield urls.COMPARISONS, comparison_page(self._site, comparison, self._board.digits, self._kept)
+        yield from ((urls.COMPARISONS, page) for page in self._comparisons())
         yield urls.GROUND_TRUTH, self._ground_truth()
         yield urls.PROBLEMS, self._problems()
         yield urls.ABOUT, self._document(about, "about.html", corpus.about or Document("", ""), "About this corpus")
@@ -111,6 +110,15 @@ class CorpusPages:
             groups=groups,
             weak=weak_spots(self._corpus, standing.round),
         )
+
+    def _comparisons(self) -> Iterator[Page]:
+        """One at a time: the changes of every pair together would be much to hold."""
+        verdicts = []
+        for pair in self._overview.pairs:
+            comparison = self._overview.compare(*pair)
+            yield comparison_page(self._site, comparison, self._board.digits, self._kept)
+            verdicts.append(replace(comparison, changes=()))
+        yield self._render(urls.COMPARISONS, "comparisons.html", "Compare", comparisons=verdicts)
 
     def _ground_truth(self) -> Page:
         today = build_day()
