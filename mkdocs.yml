@@ -30,6 +30,9 @@ nav:
           - reference/settings.md
           - reference/findings.md
           - reference/data.md
+      - architecture.md
+      - performance.md
+      - contributing.md
 
 plugins:
   - search

@@ -4,12 +4,13 @@ import json
 import random
 from pathlib import Path
 
-WORDS = (
+VOCABULARY = (
     "address answer broadcast cache certificate chain cluster config delay domain error expiry gateway header host "
     "index issuer label latency lease limit lookup mask mirror network octet owner packet policy prefix proxy query "
     "range record redirect registry release resolver route schedule section server socket source subnet table token "
     "tunnel upstream version window zone"
-).split()
+)
+WORDS = VOCABULARY.split()
 VERBS = ["Names", "Explains", "Cites", "Checks", "Reports", "Quotes", "Compares", "Flags", "Lists"]
 TOOLS = ["dns_lookup", "lookup_asn", "inspect_tls", "http_headers", "subnet_calc", "lookup_rfc"]
 TIERS = ["easy", "medium", "hard"]

@@ -111,7 +111,7 @@ def test_a_mark_written_twice_counts_once_and_must_agree():
 
 
 def test_evidence_is_kept_and_never_read_as_a_mark():
-    evidence = "Score: 0/4, said a colleague. −2 each invented value\n\n| a | b |\n|---|---|\n| 1/4 | ✗ |\n\n```\n- (0/2) x\n```"
+    evidence = "Score: 0/4, it said. −2 each invented value\n\n| a | b |\n|---|---|\n| 1/4 | ✗ |\n\n```\n- (0/2) x\n```"
     indented = "".join(f"  {line}\n" for line in evidence.split("\n"))
     reading = reading_of(
         worksheet().replace("hosts\n", f"hosts\n{indented}", 1) + "\n## Notes\n\nQuick, and *right*.\n"

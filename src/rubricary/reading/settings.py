@@ -1,6 +1,7 @@
 """corpus.yml."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -44,15 +45,9 @@ def read_settings(root: Path, path: str) -> SettingsFile:
         if read_rule(text, 0) is None:
             fix = "Write it as in a rubric: `-1 text`, `text: total capped at 5` or `automatic fail: text`."
             file.report(("deductions", index), "This deduction has no amount, cap or automatic fail.", fix)
-    patterns = {("redact", "patterns", index): text for index, text in enumerate(settings.redact.patterns)}
-    log_patterns = msgspec.structs.asdict(settings.transcripts.patterns)
-    faulty = {
-        keys: fault
-        for keys, text in (*patterns.items(), *((("transcripts", "patterns", k), v) for k, v in log_patterns.items()))
-        if (fault := _regex_fault(text))
-    }
-    for keys, fault in faulty.items():
-        file.report(keys, f"This is not a regular expression: {fault}.", "Put `\\` before punctuation.")
+    for keys, pattern in _patterns(settings):
+        if fault := _regex_fault(pattern):
+            file.report(keys, f"This is not a regular expression: {fault}.", "Put `\\` before punctuation.")
     safe = not any(_is_critical(keys, problem) for keys, problem in file.problems)
     problems = sorted((problem for _, problem in file.problems), key=lambda problem: problem.line)
     return SettingsFile(_without_faulty_patterns(settings), path, tuple(problems), file.lines, safe)
@@ -61,6 +56,13 @@ def read_settings(root: Path, path: str) -> SettingsFile:
 def _is_critical(keys: tuple[str | int, ...], problem: Diagnostic) -> bool:
     misspelt = len(keys) == 1 and any(problem.fix == f"Did you mean `{name}`?" for name in _CRITICAL)
     return not keys or keys[0] in _CRITICAL or misspelt
+
+
+def _patterns(settings: Settings) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    for index, pattern in enumerate(settings.redact.patterns):
+        yield ("redact", "patterns", index), pattern
+    for name, pattern in msgspec.structs.asdict(settings.transcripts.patterns).items():
+        yield ("transcripts", "patterns", name), pattern
 
 
 def _regex_fault(pattern: str) -> str:

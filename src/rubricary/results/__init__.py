@@ -125,7 +125,7 @@ def _rounds(tasks: list[Task], settings: Settings) -> tuple[Round, ...]:
 def _as_reported(diagnostics: Sequence[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:
     """At the severities that corpus.yml asks for, redacted, and in the order of the files."""
     absent = {(each.path, each.line) for each in diagnostics if each.code == "absent-round"}
-    reported = {}
+    reported: dict[Diagnostic, None] = {}
     for each in diagnostics:
         severity = settings.severity.get(each.code, each.severity)
         if severity != "ignore" and not (each.code == "broken-link" and (each.path, each.line) in absent):
