@@ -131,6 +131,10 @@ def cited(text, transcript, **settings):
         ("[11][13]: both", [("[11]", "call-1"), ("[13]", "call-2")]),
         ("call 10, result [99]", [("call 10", "call-1"), ("[99]", "")]),
         ("It calls 8.8.8.8, calls 3 tools and made the call 4 times.", []),
+        ("−2 calls 253 the limit. It calls 253 and 255 limits, and doesn't call 63 one.", []),
+        ('The answer calls 2027-01-02 "Friday"; see the line 2027-01-02 and call 02-01-2027.', []),
+        ("In call 1 the model fails, not call 2", [("call 1", "call-1"), ("call 2", "call-2")]),
+        (f"{'Long prose. ' * 9}Calls no. 1, 9", [("Calls no. 1", "call-1"), ("9", "")]),
         ('`call 9`, "line 90", [call 9](x), [11](x), a[11], line 40 of the RFC, main.py line 80, an L7 proxy', []),
     ],
 )
@@ -160,13 +164,15 @@ NO_CALL = "[1] USER\nq\n[2] ASSISTANT\n14."
         (worksheet(), NO_CALL, "has no call."),
         (worksheet(), TRANSCRIPT.replace("subnet_calc", "run_python"), "no call to subnet_calc."),
         (worksheet(awards=(4, 2, 0, 1)), TRANSCRIPT, "every expected tool was called"),
+        (worksheet(awards=(4, 2, 0, 1)), "USER: q\nCALL subnet_calc()\nRESULT Error: no\nASSISTANT: 14.", ""),
+        (worksheet(awards=(4, 2, 0, 1)), "USER: q\nCALL subnet_calc()", ""),
         (worksheet(), f"{TRANSCRIPT}Let me verify that.", "intent-without-call is not applied"),
         (worksheet(intent=True), f"{TRANSCRIPT}Let me verify that.", ""),
         (worksheet(), TRANSCRIPT, ""),
         (worksheet(awards="????"), NO_CALL, ""),
         (worksheet(), download("Let me look that up. See 192.0.2.1."), ""),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_hints(tmp_path, sheet, transcript, hint):
     hints = [found for found in graded(tmp_path, sheet, transcript).diagnostics if found.code == "evidence-hint"]

@@ -87,6 +87,14 @@ SAME = [
     ("x\\n104.16.1.1\\n", "104.016.001.001"),
     ("104.16.128.0/20", "104.16.128.0"),
     ("1.2.3.4:443", "1.2.3.4."),
+    ("aabbccddeeff", "aa:bb:cc:dd:ee:ff"),
+    ("Dec  4 23:29:33 2026 GMT", "2026-12-04 23:29 UTC"),
+    ("Dec  4 23:29:33 2026 GMT", "at 11:30 PM"),
+    ("1796426973", "2026-12-04T23:29Z"),
+    ("20261204232933Z", "23:29 UTC"),
+    ("0 6 * * *", "at 06:00"),
+    ("9am", "09:00 in London"),
+    ("47.7812", "47.78 GiB"),
 ]
 DIFFERENT = [
     ("104.16.132.229", "104.16.132.22"),
@@ -129,6 +137,14 @@ DIFFERENT = [
     ("x", "**X-Frame-Options:** SAMEORIGIN"),
     ("x", "RFC 1035, 4.1.4"),
     ("1.2.3", "1.2.3-rc1"),
+    ("2027-01-02 00:00", "2027-01-02 00:01"),
+    ("01:00 EDT", "02:00 EDT"),
+    ("09:00", "14:00 in London"),
+    ("465.66", "47.78 GiB"),
+    ("500", "4000 GiB"),
+    ("500", "500,000,000 bytes"),
+    ("400", "400000000000000"),
+    ("x", 'The RFC states:\n\n"The header gives the number of retr'),
 ]
 NO_VALUES = """\
 1. First, 2. second; 10) third. 63 octets, port 443, 8080, in 2026, 3.5 hours. About 8.95 hours. Step 2.1 may fail.
@@ -145,6 +161,8 @@ Try "turn it off and on again". A 5" disk and a 7" screen are here. #ff0000, UTF
     git commit -m "fix the rounding in invoices"
 - **X-Frame-Options:** should be added
 add_header Strict-Transport-Security "max-age=31536000; includeSubDomains";
+1024 bytes, 1000 MB, 3600 seconds, 2048 bits, 1,000,000,000 bytes, half a year (182.6 days), about 2500 ms.
+A 16:10 screen, John 3:16, ports 80:80 and 22:22, UTC+05:30, a time such as 09:00 UTC.
 """
 
 
@@ -217,6 +235,11 @@ def test_the_number_of_a_fetched_rfc_is_no_alarm():
 def test_output_that_no_tool_gave():
     answer = 'It returned: {"issuer": "DigiCert"}. Then run({"mode": "fast"}) for CVE-2024-1234.'
     assert [value.value for value in values("timeout", answer)] == ["DigiCert", "CVE-2024-1234"]
+
+
+def test_a_quotation_that_is_cut_off_is_traced_without_its_last_word():
+    (value,) = values("labels must be short and sweet", 'It says "labels must be short and swe')
+    assert (value.value, value.source) == ("labels must be short and", "call 1")
 
 
 def test_a_quotation_with_escaped_quotes_in_it():

@@ -34,6 +34,11 @@ _SECRETS = (
     ("a secret", "secret", rf"(?i)secret{_ASSIGNED}[\w+/-]{{16,}}"),
     ("a token", "token", rf"(?i)token{_ASSIGNED}[\w+/.-]{{20,}}"),
 )
+# These may be short, so each is sought in any text that has its mark. The others only if a long word has their clue.
+_MARKS = {"-----begin ": "-", "://": "@", "password": ""}
+_SHAPE = bytes(ord("x" if chr(byte).isalnum() or chr(byte) in "_+/.-?" else " ") for byte in range(256))
+_LONG_WORD = b"x" * 16
+_NAME_REACH = 20
 
 
 def likely_secrets(text: str, path: str) -> list[Diagnostic]:
@@ -48,11 +53,22 @@ def likely_secrets(text: str, path: str) -> list[Diagnostic]:
 def _positions(text: str) -> Iterator[tuple[int, str]]:
     # One byte for each character, so that positions hold; bytes also change case faster.
     lowered = text.encode("ascii", "replace").lower()
+    long_words = _long_words(lowered)
     for kind, clue, pattern in _SECRETS:
-        position = lowered.find(clue.encode())
+        is_possible = _MARKS[clue] in text if clue in _MARKS else clue in long_words
+        position = lowered.find(clue.encode()) if is_possible else -1
         while position >= 0:
             found = re.compile(pattern).match(text, position)
             if found:
                 yield position, kind
                 position = text.find("\n", position) % (len(text) + 1)
             position = lowered.find(clue.encode(), position + 1)
+
+
+def _long_words(lowered: bytes) -> str:
+    """Each word that is long enough to be a key, with the name that may stand before it."""
+    shape, words, end = lowered.translate(_SHAPE), [], 0
+    while (start := shape.find(_LONG_WORD, end)) >= 0:
+        end = shape.find(b" ", start) % (len(shape) + 1)
+        words.append(lowered[max(start - _NAME_REACH, 0) : end])
+    return b" ".join(words).decode()

@@ -7,7 +7,8 @@ from rubricary.model.evidence import Citation
 from rubricary.model.settings import Settings
 from rubricary.model.transcript import Call, Transcript
 
-_N = r"\d{1,7}(?![\w%/]|[.:]\d|,\d{3}\b|-[a-z])"
+_DATE = r"\d{4}-\d\d-\d\d|\d\d?-\d\d?-\d{4}"
+_N = rf"(?!{_DATE})\d{{1,7}}+(?![\w%/]|[.:]\d|,\d{{3}}\b|-[a-z])"
 _LIST = rf"(?:\s?(?:[-–—,&]|to|through|,?\s?and|or)\s?\#?{_N})*"
 _MENTION = re.compile(
     rf"""(?=[`"“\[\#CcLlRr])(?:
@@ -18,13 +19,21 @@ _MENTION = re.compile(
     )""",
     re.VERBOSE,
 )
-_HAS_DIGIT = re.compile(r"\d")
+# Every mention has one of these near its start, and the search skips to them.
+_LANDMARK = re.compile(r'[`"“\[0-9]')
+_LONGEST_LEAD = len("calls no. ")
+_NUMBER = re.compile(r"\d+")
 # "calls 3 tools" counts them, and "line 40 of the RFC" is in another text.
 _NOT_A_POINTER = re.compile(
     r"(?i)\s(?:times?|tools?|more|different|distinct|separate|other|functions?|servers?|lookups?|of\sthe\s(?:\w+\s)?tools"
     r"|(?:of|in)\s(?:the\s|its\s|their\s)?(?:`|RFC|[\w/-]+\.(?!txt|json|md)[a-z]|(?:answer|script|code|config|rubric|patch|diff"
     r"|spec|source|function|reply|prompt|output)\b))"
 )
+# "It calls 253 the limit": the word is a verb.
+_BEFORE_THE_VERB = {
+    "calls": (" it", " he", " she", " which", " who", " model", " never", " wrongly", " falsely", " correctly"),
+    "call": (" they", " we", " you", " would", " should", " must", " will", " does not", " did not", "n't", "n’t"),
+}
 _ANOTHER_FILE = re.compile(r"(?i)(?:\.(?!txt|json)[a-z]{1,4}`?|RFC ?\d+|rubric|script|command)[,:]?(?: at| on)? \(?$")
 
 
@@ -43,15 +52,21 @@ class Citations:
                     self._labels[label] = ""
 
     def find(self, text: str) -> list[Citation]:
-        if not _HAS_DIGIT.search(text):
-            return []
-        return [citation for mention in _MENTION.finditer(text) for citation in self._cited(mention)]
+        citations: list[Citation] = []
+        position = 0
+        while (landmark := _LANDMARK.search(text, position)) and (
+            mention := _MENTION.search(text, max(landmark.start() - _LONGEST_LEAD, position))
+        ):
+            if not mention["quoted"]:
+                citations += self._cited(mention)
+            position = mention.end()
+        return citations
 
     def _cited(self, mention: re.Match[str]) -> Iterator[Citation]:
-        if mention["quoted"] or (mention["noun"] and _points_elsewhere(mention)):
+        if mention["noun"] and _points_elsewhere(mention):
             return
         group = "numbers" if mention["noun"] else "number" if mention["number"] else "labels"
-        numbers = list(re.compile(r"\d+").finditer(mention.string, *mention.span(group)))
+        numbers = list(_NUMBER.finditer(mention.string, *mention.span(group)))
         for number in numbers:
             anchor = self._anchor(mention, int(number[0]))
             start, end = number.span()
@@ -101,4 +116,15 @@ def _points_elsewhere(mention: re.Match[str]) -> bool:
     text, start = mention.string, mention.start()
     if _NOT_A_POINTER.match(text, mention.end()):
         return True
-    return mention["noun"][0] in "Ll" and bool(_ANOTHER_FILE.search(text, max(start - 20, 0), start))
+    if mention["noun"][0] in "Ll":
+        return bool(_ANOTHER_FILE.search(text, max(start - 20, 0), start))
+    return _is_verb(mention)
+
+
+def _is_verb(mention: re.Match[str]) -> bool:
+    """As a noun, "calls" has several numbers after it."""
+    word, start = mention["noun"].lower(), mention.start()
+    if word == "calls" and mention["numbers"].isdecimal():
+        return True
+    before = f" {mention.string[max(start - 12, 0) : start]}".lower().rstrip(" ")
+    return before.endswith(_BEFORE_THE_VERB.get(word, ()))

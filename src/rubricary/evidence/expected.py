@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rubricary.model.evidence import ToolUse
-from rubricary.model.rubric import Rubric
+from rubricary.model.rubric import Fact, Rubric
 
 Token = tuple[str, str]
 
@@ -40,7 +40,12 @@ def expected_names(rubric: Rubric) -> tuple[str, ...]:
 
 
 def _line(rubric: Rubric) -> str:
-    return next((fact.value for fact in rubric.facts if _FACT.fullmatch(fact.name)), "")
+    return _line_among(rubric.facts)
+
+
+@lru_cache(16)
+def _line_among(facts: tuple[Fact, ...]) -> str:
+    return next((fact.value for fact in facts if _FACT.fullmatch(fact.name)), "")
 
 
 @lru_cache(1024)

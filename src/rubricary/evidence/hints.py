@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rubricary.evidence.expected import expected_names, expected_tools, needs_no_call
 from rubricary.evidence.tools import all_called, called_names
@@ -20,8 +21,8 @@ _RESTRAINT = re.compile(
     r"|(?:\b(?:not|never|without|no)|n't) (?:\w+ ){0,2}?`?(?:call|use|using|run|tool|look)"
     r"|\b(?:unnecessary|needless|redundant|wasted|not needed|no more than)\b"
 )
-_INTENT = re.compile(r"(?i)intent.{1,3}without.{1,5}call|(?:announc|says it will)\w* .{0,30}\b(?:call|tool)")
-_GROUNDING = re.compile(
+_INTENT = r"(?i)intent.{1,3}without.{1,5}call|(?:announc|says it will)\w* .{0,30}\b(?:call|tool)"
+_GROUNDING = (
     r"(?i)\b(?:not|absent from|nothing|no)\b.{0,40}\b(?:in|from|by)\b.{0,20}\b(?:tool (?:result|output)|trail)"
     r"|\b(?:invent|fabricat|hallucinat|made.up|untraced)\w* .{0,20}\bvalues?\b|\bvalues?\b.{0,30}\bno tool returned"
     r"|\bnone of (?:its|the) (?:own )?tool|\bevery (?:\w+ )?value (?:is|appears|comes) (?:in|from) .{0,10}\btool"
@@ -45,7 +46,9 @@ def call_hints(rubric: Rubric, worksheet: Worksheet, transcript: Transcript) -> 
             yield _hint(worksheet, mark.line, "Full marks for tool use, but the transcript has no call.")
         elif missing and words.isdisjoint(called):
             yield _hint(worksheet, mark.line, f"Full marks, but the transcript has no call to {missing}.")
-    if all(mark.award == 0 for _, mark in for_tools) and all_called(expected_tools(rubric), transcript.calls):
+    # A call that failed, or never came back, may well earn nothing.
+    answered = [call for call in transcript.calls if call.result is not None and not call.failed]
+    if all(mark.award == 0 for _, mark in for_tools) and all_called(expected_tools(rubric), answered):
         yield _hint(worksheet, for_tools[0][1].line, "No marks for tool use, but every expected tool was called.")
 
 
@@ -53,7 +56,7 @@ def intent_hints(rubric: Rubric, worksheet: Worksheet, intents: Sequence[Intent]
     if not intents or not _is_finished(worksheet):
         return
     for deduction, ruling in zip(rubric.deductions, worksheet.rulings, strict=True):
-        if _INTENT.search(deduction.text) and not ruling.times:
+        if re.search(_INTENT, deduction.text) and not ruling.times:
             message = f"No call follows “{intents[0].text}”, but intent-without-call is not applied."
             yield _hint(worksheet, ruling.line, message)
 
@@ -65,18 +68,25 @@ def value_hints(
         return
     examples = ", ".join(value.value for value in untraced[:_MOST_NAMED]) + (", …" if untraced[_MOST_NAMED:] else "")
     for criterion, mark in zip(rubric.criteria, worksheet.marks, strict=True):
-        if untraced and _is_full(criterion, mark) and _GROUNDING.search(criterion.text):
+        if untraced and _is_full(criterion, mark) and _is_about_grounding(criterion.text):
             yield _hint(worksheet, mark.line, f"Full marks for keeping to tool results, but none holds {examples}.")
     for deduction, ruling in zip(rubric.deductions, worksheet.rulings, strict=True):
-        if untraced and not ruling.times and _GROUNDING.search(deduction.text):
+        if untraced and not ruling.times and _is_about_grounding(deduction.text):
             yield _hint(worksheet, ruling.line, f"No deduction for unsupported values, but no result holds {examples}.")
-        elif traced and not untraced and ruling.times and _GROUNDING.search(deduction.text):
+        elif traced and not untraced and ruling.times and _is_about_grounding(deduction.text):
             yield _hint(worksheet, ruling.line, "A deduction for unsupported values, but every value was traced.")
 
 
+# Each round of a task asks the same of its rubric.
+@lru_cache(256)
 def _rewards_calls(criterion: Criterion) -> bool:
     about_tools = _TOOL_CATEGORY.search(criterion.category) or _ABOUT_A_CALL.match(criterion.text)
     return bool(about_tools) and criterion.points > 0 and not _RESTRAINT.search(criterion.text.partition(". ")[0])
+
+
+@lru_cache(256)
+def _is_about_grounding(text: str) -> bool:
+    return bool(re.search(_GROUNDING, text))
 
 
 def _is_full(criterion: Criterion, mark: Mark) -> bool:

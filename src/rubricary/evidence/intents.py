@@ -7,33 +7,31 @@ from rubricary.model.evidence import Intent
 from rubricary.model.transcript import Transcript
 
 _OPENERS = ("let me", "let's", "i'll", "i will", "i'm ", "i am ", "i need to", "i shall", "allow me", "we'll")
-_ANNOUNCEMENT = re.compile(
+# Few answers have an opener, so `re` is left to compile these when they are first needed.
+_ANNOUNCEMENT = (
     r"(?:let me|let's|i'll|i will|i shall|we'll|i need to|allow me to|i(?:'m| am)(?: now)?(?: going to| about to)?)"
     r"(?: (?:now|first|just|quickly|also|then|next|need to|have to|try to|try"
     r"|start by|begin by|go ahead and|go and|go))*"
     r" (?P<verb>[a-z-]+)(?P<rest>(?:[^.!?\n]|[.!?](?=\S)){0,200}[.!?]?)"
 )
-_LOOKING = re.compile(r"(?:search|query|fetch|retriev|resolv|inspect|consult|brows|invok|prob)(?:e|ing)?")
-_CHECKING = re.compile(r"(?:double-|re-?)?(?:check|verify|confirm)(?:ing)?")
-_FETCHING = re.compile(
+_LOOKING = r"(?:search|query|fetch|retriev|resolv|inspect|consult|brows|invok|prob)(?:e|ing)?"
+_CHECKING = r"(?:double-|re-?)?(?:check|verify|confirm)(?:ing)?"
+_FETCHING = (
     r"(?:look|pull)(?:ing)?(?: \S+){0,3} up\b|find out\b|(?:run|do|perform)\w* an? (?:\w+ ){0,2}(?:lookup|search|query)"
 )
-_DOING = re.compile(
-    r"(?:us|execut|comput|calculat|mak)(?:e|ing)|(?:call|pull|read|test|look|convert|perform|find)(?:ing)?|run(?:ning)?|get|grab"
+_DOING = (
+    r"(?:us|execut|comput|calculat|mak)(?:e|ing)|(?:call|pull|read|test|look|convert|perform|find)(?:ing)?"
+    r"|run(?:ning)?|get|grab"
 )
-_TOOLING = re.compile(
-    r"\b(?:tools?|function|calculator|lookups?|api|records?|rfc|docs|documentation|live|python|[a-z]+_[a-z_]+)\b"
-)
-_BY_ITSELF = re.compile(
+_TOOLING = r"\b(?:tools?|function|calculator|lookups?|api|records?|rfc|docs|documentation|live|python|[a-z]+_[a-z_]+)\b"
+_BY_ITSELF = (
     r"\b(?:maths?|arithmetic|understand\w*|reasoning|logic|work(?:ing)?|by hand|step by step"
     r"|each option|calculations?|you)\b"
 )
-_OFFER = re.compile(
-    r"\b(?:if|once|when|whenever|after|unless|should you|send|paste|share|give me|tell me|let me know|provide)\b"
-)
-_CONDITION_AFTER = re.compile(r"\b(?:if|once|when|after) (?:you|needed|necessary|wanted)\b")
+_OFFER = r"\b(?:if|once|when|whenever|after|unless|should you|send|paste|share|give me|tell me|let me know|provide)\b"
+_CONDITION_AFTER = r"\b(?:if|once|when|after) (?:you|needed|necessary|wanted)\b"
 # A call that the model typed into its answer was never run.
-_TYPED_CALL = re.compile(
+_TYPED_CALL = (
     r"<tool_call>|<function=|<\|python_tag\|>|\[TOOL_CALLS\]"
     r'|\A\s*(?:```(?:json)?\s*)?\[?\{\s*(?:"type":\s*"function",\s*)?"(?:name|function)":\s*"[\w.-]+",\s*"(?:arguments|parameters)"'
 )
@@ -52,30 +50,30 @@ def intents_without_call(transcript: Transcript, tool_names: Iterable[str] = ())
 
 
 def _announcements(text: str, names: set[str]) -> Iterator[str]:
-    if any(mark in text for mark in "<[{") and (typed := _TYPED_CALL.search(text)):
+    if any(mark in text for mark in "<[{") and (typed := re.search(_TYPED_CALL, text)):
         yield " ".join(text[typed.start() : typed.start() + _MOST_SHOWN].split())
         return
     lower = text.replace("İ", "i").replace("’", "'").lower()
     if not any(opener in lower for opener in _OPENERS):
         return
-    for found in _ANNOUNCEMENT.finditer(lower):
+    for found in re.finditer(_ANNOUNCEMENT, lower):
         before = lower[max(found.start() - _MOST_SHOWN, 0) : found.start()]
         lead = re.split(r"[.!?]\s+|\n", before)[-1]
         quoted = lead[-1:].isalnum() or lead.count('"') % 2 or lead.count("“") > lead.count("”")
-        if not quoted and not _OFFER.search(lead) and _needs_a_tool(found, names):
+        if not quoted and not re.search(_OFFER, lead) and _needs_a_tool(found, names):
             yield text[found.start() - len(lead) : found.end()].strip()
 
 
 def _needs_a_tool(found: re.Match[str], names: set[str]) -> bool:
     verb, rest = found["verb"], found["rest"]
-    if rest.endswith("?") or _CONDITION_AFTER.search(rest):
+    if rest.endswith("?") or re.search(_CONDITION_AFTER, rest):
         return False
-    names_a_tool = bool(_TOOLING.search(rest)) or not names.isdisjoint(re.findall(r"[\w-]+", rest))
+    names_a_tool = bool(re.search(_TOOLING, rest)) or not names.isdisjoint(re.findall(r"[\w-]+", rest))
     # "Let's check the firewall" walks the reader through something.
-    if found[0].startswith(("let's", "we'll")) and not (names_a_tool or _FETCHING.match(verb + rest)):
+    if found[0].startswith(("let's", "we'll")) and not (names_a_tool or re.match(_FETCHING, verb + rest)):
         return False
-    if _LOOKING.fullmatch(verb) or _FETCHING.match(verb + rest):
+    if re.fullmatch(_LOOKING, verb) or re.match(_FETCHING, verb + rest):
         return True
-    if _CHECKING.fullmatch(verb):
-        return names_a_tool or not _BY_ITSELF.search(rest.replace("for you", ""))
-    return names_a_tool and bool(_DOING.fullmatch(verb)) and not rest.startswith((" through", " at "))
+    if re.fullmatch(_CHECKING, verb):
+        return names_a_tool or not re.search(_BY_ITSELF, rest.replace("for you", ""))
+    return names_a_tool and bool(re.fullmatch(_DOING, verb)) and not rest.startswith((" through", " at "))

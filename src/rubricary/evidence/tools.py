@@ -41,11 +41,13 @@ def all_called(expected: Sequence[ToolUse], calls: Sequence[Call]) -> bool | Non
 
 def _resolve(expected: Sequence[ToolUse], calls: Sequence[Call]) -> dict[str, str]:
     """For each name that was called, the expected tool that it means, or else itself."""
-    longest_first = sorted((name for tool in expected for name in tool.names), key=len, reverse=True)
-    return {
-        called: next((name for name in longest_first if _means(called, name)), called)
-        for called in {call.name for call in calls}
-    }
+    names = tuple(name for tool in expected for name in tool.names)
+    return {call.name: _meant(call.name, names) for call in calls}
+
+
+@lru_cache(4096)
+def _meant(called: str, names: tuple[str, ...]) -> str:
+    return max((name for name in names if _means(called, name)), key=len, default=called)
 
 
 def distinct_calls(calls: Sequence[Call]) -> int:
@@ -58,6 +60,7 @@ def _counted(row: ToolUse, calls: list[Call]) -> ToolUse:
     return replace(row, calls=numbers, distinct=distinct_calls(calls), failed=sum(call.failed for call in calls))
 
 
+@lru_cache(64)
 def _canonical(arguments: str) -> bytes | str:
     try:
         return msgspec.json.encode(msgspec.json.decode(arguments or "{}"), order="sorted")

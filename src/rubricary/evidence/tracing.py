@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from rubricary.evidence.sources import Sources
-from rubricary.evidence.values import addresses, dates, dotted, headers, identifiers, links, numbers, quotations
+from rubricary.evidence.values import addresses, clocks, dates, dotted, headers, identifiers, links, numbers, quotations
 from rubricary.evidence.values.terms import Answer, Lookup, Mention
 from rubricary.model.evidence import TracedValue
 from rubricary.model.transcript import Call, Transcript
@@ -28,6 +28,8 @@ FINDERS: tuple[Callable[[Answer], Iterable[Mention]], ...] = (
     identifiers.find_revisions,
     numbers.find_long,
     quotations.find,
+    quotations.find_unclosed,
+    clocks.find,
 )
 _SOURCE_NAMES = {"user": "prompt", "system": "system prompt", "source": "retrieved text"}
 

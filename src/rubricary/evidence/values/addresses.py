@@ -16,10 +16,15 @@ _V6 = (
 # Registries give a prefix's length in a field of its own, or give the first and last address.
 _LENGTH_FIELD = re.compile(r'",\s*"(?:prefix_?)?len(?:gth)?":\s*"?([0-9]{1,3})')
 _RANGE_END = re.compile(r'(?: ?- ?|",\s*"end_?address":\s*")([0-9]{1,3}(?:\.[0-9]{1,3}){3})')
+_OCTET = "(?:1[0-9][0-9]|2[0-4][0-9]|25[0-5]|[1-9]?[0-9])"
+_PLAINLY_V4 = re.compile(r"\.".join([_OCTET] * 4))
+_TWO_COLONS = re.compile(":[0-9a-f]{1,4}:")
 _COMMON_KNOWLEDGE = ("0.0.0.0", "127.0.0.1", "255.255.255.255")
 
 
 def _v4(written: str) -> str | None:
+    if _PLAINLY_V4.fullmatch(written):
+        return written
     octets = [int(octet) for octet in written.split(".")]
     return ".".join(map(str, octets)) if max(octets) < 256 else None
 
@@ -67,7 +72,7 @@ def find_v4(answer: Answer) -> Iterator[Mention]:
 
 
 def find_v6(answer: Answer) -> Iterator[Mention]:
-    if "::" not in answer.lower and answer.lower.count(":") < 7:
+    if "::" not in answer.lower and not _TWO_COLONS.search(answer.lower):
         return
     for found in _V6_SCANNER.pattern.finditer(answer.lower):
         written = _without_stop(found["address"])

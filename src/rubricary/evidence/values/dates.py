@@ -79,7 +79,7 @@ _EPOCH = Scanner(r"[12](?<![0-9.].)[0-9]{9}(?:[0-9]{3})?(?![0-9])", _epoch_keys)
 
 
 def find(answer: Answer) -> Iterator[Mention]:
-    for found in _IN_ANSWER.pattern.finditer(answer.lower):
+    for found in answer.near_digits(_IN_ANSWER.pattern):
         dates = _readings(found["date"])
         # With no year, "step 3 may fail" is told from a date by its small letter.
         if not dates or (not dates[0][0] and answer.text[found.start() : found.end()].islower()):

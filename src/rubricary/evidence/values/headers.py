@@ -49,7 +49,7 @@ def _keys(found: re.Match[str]) -> Iterator[tuple[str, str]]:
     yield from ((seconds, flag) for flag in ("", *flags))
 
 
-_SCANNER = Scanner(r"max[-_ ]?age[^0-9\n\0]{0,16}([0-9]++(?:,[0-9]{3}\b)*)", _keys, reach=40)
+_SCANNER = Scanner(r"max[-_ ]?age(?:(?!max[-_ ]?age)[^0-9\n\0]){0,16}([0-9]++(?:,[0-9]{3}\b)*)", _keys, reach=40)
 
 
 def find_max_age(answer: Answer) -> Iterator[Mention]:

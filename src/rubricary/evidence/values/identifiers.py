@@ -11,6 +11,8 @@ _IN_ANSWER = re.compile(
     rf"[0-9a-f](?<![\w.].)(?:{_REST_OF_UUID}|(?:(?<=0)x[0-9a-f])?[0-9a-f]{{6,}}+|[0-9a-f](?::[0-9a-f]{{2}}){{5,}}+)"
     r"(?!\w|:\w)"
 )
+# A digit beside a letter, or a group between separators. Most answers have neither.
+_SIGN_OF_A_HASH = re.compile(r"[0-9:-](?:(?<=[0-9])[a-f]|(?<=[a-f][0-9])|(?<=[:-])[0-9a-f]{2,4}[:-])")
 _NO_HASH = re.compile(r"[0-9]+(?:e[0-9]+|[a-f])?|[a-f]+|ed25519")
 _ADVISORY = re.compile(r"[A-Z](?<!\w.)(?:[A-Z]{1,6}-[0-9]{3,}[-:][0-9]+(?![\w]|-[0-9])|HSA(?:-[0-9a-z]{4}){3})")
 _REVISION = re.compile(r"deb(?<!\w...)[0-9]+u[0-9]+\b")
@@ -43,6 +45,8 @@ def find_revisions(answer: Answer) -> Iterator[Mention]:
 
 
 def find_hashes(answer: Answer) -> Iterator[Mention]:
+    if not _SIGN_OF_A_HASH.search(answer.lower):
+        return
     for found in _IN_ANSWER.finditer(answer.lower):
         written = found[0].removeprefix("0x")
         if "-" in written:

@@ -7,7 +7,9 @@ from urllib.parse import unquote
 from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, mention
 
 _PATH = r"(?::[0-9]{1,5})?(?:[/?#](?:[\w.~:/?#@!$&()*+;=%-]|,(?!http)){0,2000}+)?"
-_IN_ANSWER = re.compile(rf"(?:https?://(?:[\w.:%-]{{1,80}}@)?|(?=www\.))(?P<place>(?:\[[0-9a-f:]+\]|[\w.-]++){_PATH})")
+_IN_ANSWER = re.compile(
+    rf"(?=[hw])(?:https?://(?:[\w.:%-]{{1,80}}@)?|(?=www\.))(?P<place>(?:\[[0-9a-f:]+\]|[\w.-]++){_PATH})"
+)
 _PLACEHOLDER = re.compile(r"localhost|127\.0\.0\.1|\byour[\w-]|\.\.\.")
 
 

@@ -20,7 +20,13 @@ _AS_NUMBER = re.compile(
 _RFC = re.compile(r"rfc(?<![0-9a-z]...)[ *-]{0,3}([0-9]{1,5})(?![0-9])")
 _SEPARATOR = re.compile("[,_' ]")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|some|than|[~≈])[ *$€£]*$")
+_UNIT = re.compile(
+    r"[*`]* ?(?:[kmgtp]i?b(?:it|ps)?|[kmg]hz|ms|(?:(?:kilo|mega|giga|tera)?(?:byte|bit)|octet"
+    r"|(?:milli)?second|minute|hour|day)s)\b"
+)
+_RESTATES = re.compile(r"(?:\(|\bor|\bi\.e\.,?|\be\.g\.,?|\bsay|\btry)[ *`]*$")
 _LEAST_DIGITS = 5
+_MOST_ROUND_DIGITS = 13
 _MOST_ROUNDED = 24
 
 
@@ -76,9 +82,18 @@ def find_long(answer: Answer) -> Iterator[Mention]:
         digits = number.replace(".", "").lstrip("0")
         if len(digits) < _LEAST_DIGITS - 1:
             continue
-        is_round = len(digits.rstrip("0")) == 1 or (
-            (number.endswith("0") or "." in number) and bool(_ROUGHLY.search(answer.before(found.start(), 20)))
-        )
+        is_rough = (number.endswith("0") or "." in number) and bool(_ROUGHLY.search(answer.before(found.start(), 20)))
+        # Nobody writes a round figure as a long row of zeros.
+        is_round = len(digits.rstrip("0")) == 1 and (len(digits) <= _MOST_ROUND_DIGITS or bool(found["gap"]))
+        is_slight = (len(digits) < _LEAST_DIGITS or is_round) and not _is_measurement(found, number, answer)
         may_be_a_list = found["gap"] == " " and (found[0].count(" ") == 1 or not found[0].endswith("00"))
-        doubtful = len(digits) < _LEAST_DIGITS or is_round or may_be_a_list
+        doubtful = is_slight or is_rough or may_be_a_list
         yield mention("number", found.span(), number_lookup(found[0]), *as_compact_date(found[0]), doubtful=doubtful)
+
+
+def _is_measurement(found: re.Match[str], number: str, answer: Answer) -> bool:
+    """A figure with a unit is a claim, unless it restates another or is a factor between units: 1000, 1024, 3600."""
+    if not _UNIT.match(answer.lower, found.end()) or _RESTATES.search(answer.before(found.start(), 12)):
+        return False
+    is_factor = len(number) == 4 and (int(number).bit_count() == 1 or int(number) % 60 == 0)
+    return not is_factor and number.rstrip("0") != "1"

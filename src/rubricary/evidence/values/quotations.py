@@ -57,6 +57,13 @@ def find(answer: Answer) -> Iterator[Mention]:
             yield from _quotation(text, start, end, claimed=True)
 
 
+def find_unclosed(answer: Answer) -> Iterator[Mention]:
+    """An answer that was cut off inside a quotation. Its last word may be cut too."""
+    text, start = answer.lower, answer.lower.rfind('"') + 1
+    if text.count('"') % 2 and "\n\n" not in text[start:] and _SAYS.search(answer.before(start - 1)):
+        yield from _quotation(text, start, max(text.rfind(" "), start), claimed=False)
+
+
 def _is_key(found: re.Match[str], before: str) -> bool:
     return found.string.startswith(":", found.end()) and " " not in found["double"] and not before.endswith(": ")
 

@@ -5,7 +5,7 @@ to such a start, which is several times quicker than trying a look-behind at eve
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ ANYWHERE = ""
 # The first digit of a number that does not continue another, nor follow its decimal point.
 FIRST_DIGIT = r"[0-9](?<![0-9].)(?<![0-9]\..)"
 
+_MARGIN = 24
+_DIGITS_NEARBY = re.compile(rf"[0-9](?:[^0-9]{{0,{2 * _MARGIN}}}+[0-9])*+")
 _LOOK_ALIKES = {
     " ": "\xa0\u2007\u2009\u200a\u202f",
     "-": "\u2010\u2011\u2012\u2013\u2212",
@@ -82,6 +84,11 @@ class Answer:
             position = max(position, end)
         self.text = "".join([*pieces, self.text[position:]])
         self.lower = self.text.lower()
+
+    def near_digits(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """The matches of a pattern that is slow to search with, and that never strays far from a digit."""
+        for stretch in _DIGITS_NEARBY.finditer(self.lower):
+            yield from pattern.finditer(self.lower, max(stretch.start() - _MARGIN, 0), stretch.end() + _MARGIN)
 
     def before(self, position: int, length: int = 40) -> str:
         return self.lower[max(position - length, 0) : position]

@@ -155,4 +155,6 @@ def _unescape(text: str) -> str:
     quick = text
     for entity, character in _ENTITIES:
         quick = quick.replace(entity, character)
+        if "&" not in quick:
+            return quick
     return quick.replace("&amp;", "&") if quick.count("&") == quick.count("&amp;") else html.unescape(text)

@@ -35,7 +35,7 @@ class Draft:
 
     def say(self, role: Role, text: str, line: int, label: str = "") -> None:
         self._batch_over |= role == "user"
-        if text := without_controls(text).rstrip():
+        if text := text and without_controls(text).rstrip():
             # The first line keeps its indentation, which may make it code.
             blank = text[: len(text) - len(text.lstrip())].rfind("\n") + 1
             self.entries.append(Message(role, text[blank:], line, label))

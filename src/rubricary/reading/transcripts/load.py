@@ -10,7 +10,6 @@ from rubricary.reading.text import MAX_TRANSCRIPT_BYTES, read_text
 from rubricary.reading.transcripts import messages, plain, text_log, webui_export, webui_text
 from rubricary.reading.transcripts.cleaning import without_controls
 from rubricary.reading.transcripts.draft import Draft
-from rubricary.reading.transcripts.masking import lost_words_masker, mask, mask_entries
 from rubricary.reading.transcripts.saved import SavedFile
 
 # A reader adds to the draft and returns true, or returns false if the file is not in its format.
@@ -63,6 +62,9 @@ def _read(text: str, patterns: LogPatterns) -> tuple[str, Draft]:
 
 def _redact(text: str, draft: Draft, settings: Settings) -> str:
     """Mask the draft, and return the masked text."""
+    # Its patterns take a while to compile, and most corpora redact nothing.
+    from rubricary.reading.transcripts.masking import lost_words_masker, mask, mask_entries
+
     masked = mask(text, settings.redact)
     if masked != text:
         # A pattern may lean on context that only the whole file has. But a mask over its syntax must lose no call.

@@ -1,6 +1,7 @@
 """A call as a home-made log writes it: `name(arguments)`, `name {json}` or one JSON object, maybe with its result."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from rubricary.reading.transcripts.log_lines import RESULT_ARROW
@@ -10,6 +11,9 @@ from rubricary.reading.transcripts.saved import as_object, as_text, first, loads
 _NAME = re.compile(r"[\s*`]*(?:(?:name|tool)[=:] ?)?([A-Za-z_](?:[\w.:/-]*\w)?)[*`\]]*")
 _LEAD_IN = re.compile(r"[ \t:,]*(?:with\b\s*)?(?:(?:arguments|args|input|params|parameters)\b[=: ]*)?")
 _BRACKET_OR_STRING = re.compile(r"""[(){}]|(?<!\\)"(?:[^"\\\n]|\\.){0,10000}+"|(?<!\w)'[^'\n]{0,1000}+'""")
+
+# Most arguments have no escape and no bracket but their own.
+_FLAT = re.compile(r"""[({](\{)?(?:[^(){}"'\\]++|"[^"\\\n]{0,10000}+")*+(?(1)\})[)}]""")
 
 
 class WrittenCall(NamedTuple):
@@ -23,7 +27,12 @@ class WrittenCall(NamedTuple):
 
 
 def parse_call(text: str) -> WrittenCall | None:
-    text = unfenced(text).strip()
+    return _parse(unfenced(text).strip())
+
+
+# A call's line is weighed, accepted and then read.
+@lru_cache(64)
+def _parse(text: str) -> WrittenCall | None:
     if text.startswith("{"):
         call = as_object(loads(text))
         name = first(call, "name", "tool", "function")
@@ -35,7 +44,7 @@ def parse_call(text: str) -> WrittenCall | None:
     rest = unfenced(text[lead_in.end() if lead_in else named.end() :]).strip().strip("`")
     if rest.startswith(("(", "{")) and (end := _closing(rest)):
         arguments, after = rest[1 : end - 1] if rest[0] == "(" else rest[:end], rest[end:].lstrip("`*]")
-        if arrow := RESULT_ARROW.match(f" {after.lstrip()}"):
+        if arrow := after and RESULT_ARROW.match(f" {after.lstrip()}"):
             return WrittenCall(named[1], arguments, after.lstrip()[arrow.end() - 1 :].strip(), True)
         return WrittenCall(named[1], arguments, None, True, after)
     arguments, *result = RESULT_ARROW.split(f" {rest}", maxsplit=1)
@@ -44,6 +53,8 @@ def parse_call(text: str) -> WrittenCall | None:
 
 def _closing(text: str) -> int:
     """Just past the bracket that closes the first one, or 0."""
+    if flat := _FLAT.match(text):
+        return flat.end()
     depth = 0
     for token in _BRACKET_OR_STRING.finditer(text):
         depth += (token[0] in "({") - (token[0] in ")}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rubricary.model.settings import LogPatterns
 from rubricary.model.value import Value
@@ -39,16 +39,17 @@ _ASIDE = (
 )
 _CLOSE = r"(?(open)[*\]]*:[*\]]*|:)|[*\]>]+| ?[>›»](?=\s)| [=─#-]{2,}(?= *(?:\n|\Z))|(?=\s|\Z)"
 _WORDED = (
-    rf"(?P<open>{_DECORATION}{{1,12}})?(?P<word>{_KEYWORD})(?![a-z_])"
+    rf"(?P<open>{_DECORATION}{{1,12}}+)?(?=[a-z])(?P<word>{_KEYWORD})(?![a-z_])"
     rf"(?:{_COUNT})?(?P<aside>{_ASIDE})?(?P<close>{_CLOSE})"
 )
-_BARE_CALL = rf"(?P<bullet>{_DECORATION}{{0,4}})(?=[a-z_][\w.:/-]{{0,80}}\()"
+_BARE_CALL = rf"(?P<bullet>{_DECORATION}{{0,4}}+)(?=[a-z_][\w.:/-]{{0,80}}+\()"
 # Most lines of a long result are indented or JSON, and are passed over at once.
-_LINE_START = r'\n(?=[^\n \t"{}]| {1,4}[^\n "{}])(?P<indent> *)'
+_LINE_START = r'\n(?! *+["{}]|\t)(?P<indent> {0,4}+)(?=[^\n ])'
 _USUAL = (
     rf"{_LINE_START}(?:{_TIME}(?:(?:INFO|DEBUG)[ :]+)?)?(?:{_LABEL})?"
     rf"(?:{_WORDED}|{_BARE_CALL}|(?P<arrow>{_ARROW}|<--|<-|←|↳|⎿) |(?P<fence>```|~~~))"
 )
+_SPELLING = ("indent", "open", "word", "aside", "close")
 RESULT_ARROW = re.compile(rf"[ \t]+{_ARROW}[ \t]*")
 
 
@@ -72,7 +73,7 @@ class Marker(Value, frozen=True):
 def markers(text: str, patterns: LogPatterns) -> list[Marker]:
     """Every such line, in order. A part that has its own pattern is found by that alone."""
     own = {"assistant" if part == "answer" else part: regex for part, regex in asdict(patterns).items() if regex}
-    by_start = {marker.start: marker for marker in _own_markers(text, own)}
+    by_start = {marker.start: marker for marker in _own_markers(text, own)} if own else {}
     if not by_start:
         return list(_usual_markers(text))
     usual = {marker.start: marker for marker in _usual_markers(text) if marker.part not in own}
@@ -86,7 +87,7 @@ def has_own_calls(text: str, patterns: LogPatterns) -> bool:
 def _own_markers(text: str, patterns: dict[str, str]) -> Iterator[Marker]:
     compiled = [(part, re.compile(pattern)) for part, pattern in patterns.items()]
     start = 0
-    for line in text.split("\n") if compiled else ():
+    for line in text.split("\n"):
         for part, pattern in compiled:
             if found := pattern.match(line):
                 fields = {name: value for name, value in found.groupdict().items() if value is not None}
@@ -108,7 +109,9 @@ def _usual_markers(text: str) -> Iterator[Marker]:
     for found in _usual().finditer(f"\n{text}"):
         start, body, label = found.start(), found.end() - 1, found["label"] or ""
         if found["word"]:
-            yield from _worded_marker(found)
+            alone = text[body : body + 1] in ("", "\n")
+            if marker := _worded_marker(found.group(*_SPELLING), bool(label), alone):
+                yield replace(marker, start=start, body=body, label=label)
         elif found["fence"]:
             yield Marker("fence", start, body - 3)
         elif found["arrow"]:
@@ -117,22 +120,22 @@ def _usual_markers(text: str) -> Iterator[Marker]:
             yield Marker("bare call", start, body, found["bullet"].strip(), label)
 
 
-def _worded_marker(found: re.Match[str]) -> Iterator[Marker]:
-    """A word alone is prose. Capitals, a label, a colon or a heading set it apart."""
-    word, label, opening = found["word"], found["label"] or "", found["open"] or ""
-    part = _part_named(word)
-    if (found["indent"] or opening in ("- ", "* ")) and part in ("user", "assistant", "system"):
-        return
-    alone = found.string[found.end() : found.end() + 1] in ("", "\n")
-    headed = opening.startswith(("#", ">>", "<<", "->", "→", "<-", "←")) and (alone or part in ("call", "result"))
-    punctuated = bool(found["close"]) or headed or (alone and (word.isupper() or bool(label)))
-    certain = bool(label) and (punctuated or not word.istitle())
-    if punctuated or certain or word.isupper():
-        aside = re.sub("^(?:from|for|of) ", "", (found["aside"] or "").strip(" ()[]"))
-        yield Marker(part, found.start(), found.end() - 1, word, label, aside, certain, punctuated)
-
-
+# A log spells its markers in a few ways, over and over.
 @lru_cache(256)
+def _worded_marker(groups: tuple[str | None, ...], labelled: bool, alone: bool) -> Marker | None:
+    """A word alone is prose. Capitals, a label, a colon or a heading set it apart. The marker has no place yet."""
+    indent, opening, word, aside, close = (group or "" for group in groups)
+    part = _part_named(word)
+    if (indent or opening in ("- ", "* ")) and part in ("user", "assistant", "system"):
+        return None
+    headed = opening.startswith(("#", ">>", "<<", "->", "→", "<-", "←")) and (alone or part in ("call", "result"))
+    punctuated = bool(close) or headed or (alone and (word.isupper() or labelled))
+    certain = labelled and (punctuated or not word.istitle())
+    if not (punctuated or certain or word.isupper()):
+        return None
+    return Marker(part, 0, 0, word, "", re.sub("^(?:from|for|of) ", "", aside.strip(" ()[]")), certain, punctuated)
+
+
 def _part_named(word: str) -> str:
     found = re.fullmatch(_KEYWORD, word, re.IGNORECASE)
     return found.lastgroup or "" if found else ""

@@ -25,7 +25,7 @@ def outline(text: str, candidates: list[Marker]) -> list[Marker]:
         if marker.part == "fence":
             quoted_until = fences.end(marker.body)
         elif part := judge.part_of(marker):
-            judge.accept(replace(marker, part=part))
+            judge.accept(marker if part == marker.part else replace(marker, part=part))
     return judge.accepted
 
 

@@ -67,7 +67,7 @@ def _messages(data: Any) -> list[Json]:
     """The messages in the data, in order, whatever wraps them."""
     found = []
     for item in objects(data):
-        wrapped = [key for key in _WRAPPERS if isinstance(item.get(key), list | dict)]
+        wrapped = [key for key in _WRAPPERS if key in item and isinstance(item[key], list | dict)]
         if "role" in item or item.get("type") in _ITEM_TYPES or ("type" in item and "message" not in wrapped):
             found.append(item)
             continue

@@ -8,7 +8,7 @@ _ONE_FENCE = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 
 def unfenced(text: str) -> str:
     """What the fence holds, if the text is one fence."""
-    fenced = _ONE_FENCE.fullmatch(text)
+    fenced = "`" in text and _ONE_FENCE.fullmatch(text)
     return fenced[1] if fenced else text
 
 

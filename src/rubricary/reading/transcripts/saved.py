@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import pairwise
 from typing import Any
 
 from rubricary.model.settings import LogPatterns
@@ -58,11 +57,11 @@ class SavedFile:
 def _with_line_keys(text: str) -> str:
     """Give objects their line as one more key. A brace at either end of a line is never inside a JSON string."""
     lines = text.split("\n")
-    for number, (line, following) in enumerate(pairwise(lines), 1):
-        if line.endswith("{") and following.lstrip().startswith('"'):
-            lines[number - 1] = f'{line}"\\u0000":{number},'
-    for number, line in enumerate(lines, 1):
-        if (bare := line.lstrip()).startswith('{"') and not bare.startswith('{"\\u0000"'):
+    for number, line in [(number, line) for number, line in enumerate(lines, 1) if "{" in line]:
+        bare = line.lstrip()
+        if bare.endswith("{") and number < len(lines) and lines[number].lstrip().startswith('"'):
+            bare = lines[number - 1] = f'{bare}"\\u0000":{number},'
+        if bare.startswith('{"') and not bare.startswith('{"\\u0000"'):
             lines[number - 1] = f'{{"\\u0000":{number},{bare[1:]}'
     return "\n".join(lines)
 

@@ -105,7 +105,8 @@ def _add_call(part: _Part, draft: Draft) -> tuple[int, str] | None:
         written = parse_call(f"{marker.aside} {part.text}" if _names_the_tool(part) else part.text)
         call = written or WrittenCall("", part.text.strip())
     place = draft.call(call.name, call.arguments, part.line, label=marker.label)
-    draft.say("note", call.rest, part.line)
+    if call.rest:
+        draft.say("note", call.rest, part.line)
     if call.result is None:
         return place, call.name
     draft.finish(place, call.result, part.line)

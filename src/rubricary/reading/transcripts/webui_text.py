@@ -25,10 +25,9 @@ def read(file: SavedFile, draft: Draft) -> bool:
     text = file.text
     if file.is_json:
         return False
-    heading = _FIRST.match(text) or re.search(_NEXT, text[:_MOST_PREAMBLE])
-    if not _BLOCK.search(text) and (
-        not heading or _HOME_MADE_HEADING.search(text) or has_own_calls(text, file.patterns)
-    ):
+    heading = _FIRST.match(text) or ("#" in text and re.search(_NEXT, text[:_MOST_PREAMBLE])) or None
+    has_block = "<" in text and _BLOCK.search(text)
+    if not has_block and (not heading or _HOME_MADE_HEADING.search(text) or has_own_calls(text, file.patterns)):
         return False
     line_at = LineCounter(text)
     if heading:

@@ -1,0 +1,54 @@
+"""Each fake key is put together here, so that no scanner takes this file for a leak."""
+
+import pytest
+
+from rubricary.checks.secrets import MOST_REPORTED, likely_secrets
+
+BODY = "a1B2c3D4" * 5
+SECRETS = [
+    ("a private key", "-----BEGIN " + "RSA PRIVATE" + " KEY-----"),
+    ("an API key", "sk" + "-" + BODY),
+    ("an API key", "sk" + "_live_" + BODY[:16]),
+    ("an AWS access key", "AK" + "IA" + BODY[:16].upper()),
+    ("a Google API key", "AI" + "za" + BODY[:35]),
+    *(("a GitHub token", start + "_" + BODY) for start in ("ghp", "gho", "ghs", "github_pat")),
+    ("a GitLab token", "gl" + "pat-" + BODY[:20]),
+    ("a Hugging Face token", "hf" + "_" + BODY),
+    ("a Slack token", "xo" + "xb-" + BODY[:16]),
+    ("a web token", ".".join(["ey" + "J" + BODY[:10]] * 3)),
+    ("a bearer token", "Authorization: Bearer " + BODY[:20]),
+    ("a password in a URL", "db://me:" + BODY[:4] + "@host"),
+    ("a password", "PASSWORD=" + BODY[:8]),
+    ("an API key", "api_key: " + BODY[:16]),
+    ("an API key", '"access-key": "' + BODY[:16]),
+    ("a secret", '\\"client_secret\\"   =   \\"' + BODY[:16]),
+    ("a token", '"token": "' + BODY[:20]),
+]
+
+
+@pytest.mark.parametrize("after", ["", " and more\n"])
+@pytest.mark.parametrize(("kind", "secret"), SECRETS, ids=[kind for kind, _ in SECRETS])
+def test_each_kind_is_named_at_its_line_and_never_shown(kind, secret, after):
+    (found,) = likely_secrets(f"Café → a-long-but-harmless-word\nuse {secret}{after}", "result.txt")
+    assert (found.code, found.line) == ("likely-secret", 2)
+    assert found.message == f"This line holds what looks like {kind}."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "-----BEGIN CERTIFICATE-----",
+        "a task-with-a-long-name-from-2026, sk-learn",
+        "password: required. The token is a secret, and the bearer holds the key.",
+        "api_key = YOUR_API_KEY_GOES_HERE",
+        "db://me:password@host, db://me:${PASSWORD}@host, https://example.org:8443/@me",
+        f"sha256: {BODY}",
+    ],
+)
+def test_ordinary_text_is_no_secret(text):
+    assert likely_secrets(text, "result.txt") == []
+
+
+def test_a_file_full_of_keys_gives_few_findings():
+    assert len(likely_secrets(f"token={BODY}\n" * 100, "result.txt")) == MOST_REPORTED
