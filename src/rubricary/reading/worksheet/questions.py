@@ -1,5 +1,6 @@
 """What reading a line yields: a value, or a question for the worksheet's arithmetic to settle."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
@@ -9,13 +10,22 @@ from rubricary.reading.worksheet.entries import Entry
 
 # firm: stands even if the grader's total differs. likely: stands unless it differs. guess: stands only if it agrees.
 Trust = Literal["firm", "likely", "guess"]
+# What a worksheet fills in: a criterion's award, or how many times a deduction applies, by its index in the rubric.
 Slot = tuple[Literal["award", "times"], int]
 Reading = dict[Slot, Decimal]
+
+# The slot of a line that may take points, though it is not known under which rule.
+NO_RULE: Slot = ("times", -1)
+# The line of a question about what the worksheet leaves out.
+NO_LINE = 0
 
 
 @dataclass(slots=True)
 class Question:
-    """The first of `readings` is the plainest. A rival is never taken, but casts doubt if only it fits the total."""
+    """The first of `readings` is the plainest. A rival is never taken, but casts doubt if only it fits the total.
+
+    `is_plain`: the line asserts its first reading, which then stands if the others give the same score.
+    """
 
     line: int
     trust: Trust
@@ -33,7 +43,10 @@ class Question:
 
 @dataclass(slots=True)
 class Notebook:
-    """All that the stages have learnt of one worksheet. A slot with no value and no question is unmarked."""
+    """All that the stages have learnt of one worksheet. A slot with no value and no question is unmarked.
+
+    `loose_ends`: a line that was read as a note resembles a deduction that nothing rules on.
+    """
 
     path: str
     values: Reading = field(default_factory=dict)
@@ -47,10 +60,21 @@ class Notebook:
     def has_error(self) -> bool:
         return any(found.severity == "error" for found in self.diagnostics)
 
+    def forget(self, slots: Set[Slot]) -> None:
+        """Drop what has been read for these slots, to ask about them afresh."""
+        self.questions = [question for question in self.questions if slots.isdisjoint(question.slots)]
+        for slot in slots:
+            self.values.pop(slot, None)
+
     def report(self, code: str, line: int, message: str, fix: str = "", *, harmless: bool = False) -> None:
         """A `harmless` fault cannot move the score, so it is only a warning."""
         found = finding(code, self.path, line, message, fix)
         self.diagnostics.append(as_warning(found) if harmless else found)
+
+
+def is_unread(entry: Entry) -> bool:
+    """Whether an entry is the grader's own words, and no stage has taken it yet."""
+    return not entry.read_as and entry.block.kind != "code" and not entry.block.is_header
 
 
 def as_warning(found: Diagnostic) -> Diagnostic:

@@ -1,42 +1,53 @@
 """The stages, in order."""
 
-import re
+from collections.abc import Iterator
 
 from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.worksheet import Mark, Ruling, Worksheet
-from rubricary.reading.inline import simplify
-from rubricary.reading.outline import Block, outline, unfenced, walk
-from rubricary.reading.prose import to_markdown
+from rubricary.reading.outline import outline, unfenced
 from rubricary.reading.worksheet.align import align
-from rubricary.reading.worksheet.details import FINGERPRINT, read_details
-from rubricary.reading.worksheet.entries import Entry, read_entries
-from rubricary.reading.worksheet.figures import Figure, read_figures
+from rubricary.reading.worksheet.deductions.rulings import RulingReader
+from rubricary.reading.worksheet.details import read_details, read_fingerprint
+from rubricary.reading.worksheet.entries import read_entries
+from rubricary.reading.worksheet.figures import read_figures
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks import MarkReader
+from rubricary.reading.worksheet.notes import read_notes
 from rubricary.reading.worksheet.questions import Notebook, Slot, as_warning
-from rubricary.reading.worksheet.reconcile import Outcome, Reconciler
+from rubricary.reading.worksheet.reconcile.arithmetic import Arithmetic
+from rubricary.reading.worksheet.reconcile.objections import settle
+from rubricary.reading.worksheet.reconcile.slips import report_slips
 from rubricary.reading.worksheet.rounds import Rounds
-from rubricary.reading.worksheet.rulings import RulingReader
 from rubricary.reading.worksheet.splitting import one_mark_each
-from rubricary.reading.worksheet.zones import assign_zones, split_name
+from rubricary.reading.worksheet.zones import assign_zones
 
-_COMMENT = re.compile(r"<!--(?!\s*rubric-fingerprint)(.{1,2000}?)-->", re.DOTALL)
-_NO_REMARK = re.compile(r"(?:[\W\d_½]|\b(?:points?|pts?|out|of|none|max)\b)*+")
+# A file with no marks and no more than this is a placeholder. A longer one is a grade that could not be read.
+_PLACEHOLDER_LINES, _PLACEHOLDER_LENGTH = 3, 400
+# An automatic fail scores the same whatever the other lines say.
+_HARMLESS_UNDER_FAIL = ("unclear-mark", "points-drift", "award-too-high", "extra-criterion", "unknown-deduction")
 
 
 def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "WorksheetReading":
-    reading = WorksheetReading(text, text, path, guide, rounds)
-    if reading.found_all:
-        return reading
-    # Marks may be inside a code fence, or several to a line. The reading that finds the most of them stands.
-    bare = unfenced(text)
-    attempts = [(each, split) for each in dict.fromkeys((text, bare)) for split in (False, True)][1:]
-    for each, split in attempts:
-        other = WorksheetReading(text, each, path, guide, rounds, split=split)
-        reading = other if other.found > reading.found and (other.found_all or not split) else reading
-        if reading.found_all:
-            break
-    return reading
+    """The attempt that finds the most marks stands."""
+    best = WorksheetReading(text, text, path, guide, rounds)
+    if best.found_all:
+        return best
+    for variant, split in _further_attempts(text):
+        other = WorksheetReading(text, variant, path, guide, rounds, split=split)
+        if other.found_all:
+            return other
+        # Splitting lines can make marks out of evidence, so it counts only if it finds them all.
+        if other.found > best.found and not split:
+            best = other
+    return best
+
+
+def _further_attempts(text: str) -> Iterator[tuple[str, bool]]:
+    """Marks may be several to a line, or inside a code fence, or both."""
+    yield text, True
+    if (bare := unfenced(text)) != text:
+        yield bare, False
+        yield bare, True
 
 
 class WorksheetReading:
@@ -45,106 +56,97 @@ class WorksheetReading:
     def __init__(
         self, original: str, text: str, path: str, guide: Guide, rounds: Rounds, *, split: bool = False
     ) -> None:
-        source = text.split("\n")
-        blocks = outline(text, path)
-        self.book = book = Notebook(path)
-        self.entries = entries = read_entries(blocks, rounds, guide)
-        if split:
-            self.entries = entries = one_mark_each(entries, guide)
-        assign_zones(entries, guide)
+        self._guide, self._text, self._source = guide, text, text.split("\n")
+        self.book = Notebook(path)
+        self._outline(rounds, split=split)
+        self._read_lines(rounds)
+        self._reconcile()
+        self.diagnostics = sorted(self.book.diagnostics, key=lambda found: found.line)
+        self.worksheet = self._worksheet(original)
 
-        marks = MarkReader(entries, guide, rounds, source, book)
+    def _outline(self, rounds: Rounds, *, split: bool) -> None:
+        self._blocks = outline(self._text, self.book.path)
+        entries = read_entries(self._blocks, rounds, self._guide)
+        self.entries = one_mark_each(entries, self._guide) if split else entries
+        assign_zones(self.entries, self._guide)
+
+    def _read_lines(self, rounds: Rounds) -> None:
+        """Marks take their lines first, then listed deductions, then details. Figures and prose share the rest."""
+        entries, guide = self.entries, self._guide
+        marks = MarkReader(entries, guide, rounds, self._source, self.book)
         marks.read(align(entries, guide))
-        rulings = RulingReader(entries, guide, rounds, source, book)
-        details = read_details(entries, guide.task, rounds)
+        rulings = RulingReader(entries, guide, rounds, self._source, self.book)
+        self._details = read_details(entries, guide.task, rounds)
         self.figures = read_figures(entries, guide, rounds)
-        rulings.read(marks.is_contract)
+        rulings.read(is_contract=marks.is_contract)
         marks.decide(has_total=any(figure.kind != "deducted" for figure in self.figures))
-        if marks.found and not self.figures and marks.is_untouched and not rulings.any_applied:
-            book.questions.clear()
-        self.found = marks.found
-        self.found_all = marks.found == len(guide.rubric.criteria)
+        self.found, self.found_all = marks.found, marks.found == len(guide.rubric.criteria)
+        self._is_contract = marks.is_contract
+        self._has_figure_or_ruling = bool(self.figures) or rulings.any_applied
+        if marks.found and marks.is_untouched and not self._has_figure_or_ruling:
+            # A copied skeleton has nothing to ask about.
+            self.book.questions.clear()
 
-        reconciler = Reconciler(book, self.figures, guide)
-        self.outcome = outcome = reconciler.settle()
-        self.stated = reconciler.stated(outcome)
-        if outcome.score.status == "auto_fail" and not outcome.score.value:
-            book.diagnostics = [_under_fail(found) for found in book.diagnostics if found.code != "missing-criterion"]
-        elif not marks.found and (
-            self.figures or rulings.any_applied or sum(not e.read_as for e in entries) > 3 or len(text) > 400
-        ):
-            fix = "Run `rubricary new-round` for a blank worksheet, and mark each line as `- (1/2) text`."
-            book.report("missing-criterion", 1, "No line of this worksheet marks a criterion of its rubric.", fix)
-        if details.other_task:
-            message = f"This worksheet is titled {details.other_task[0]}, but stands in the folder of {guide.task}."
-            book.report("wrong-task", details.other_task[1], message)
-        if not book.has_error:
-            reconciler.report_slips(outcome, marks.is_contract)
-        readable = not book.has_error
+    def _reconcile(self) -> None:
+        arithmetic = Arithmetic(self.figures, self.book, self._guide)
+        self.outcome = settle(self.book, arithmetic, self._guide)
+        self.stated = arithmetic.stated(self.outcome)
+        if self.outcome.is_failed_outright:
+            self.book.diagnostics = _under_fail(self.book.diagnostics)
+        elif not self.found and not self._is_placeholder():
+            self._report_no_marks()
+        self._check_task()
+        if not self.book.has_error:
+            report_slips(self.book, arithmetic, self.outcome, is_contract=self._is_contract)
 
-        fingerprint = FINGERPRINT.search(original) if "ingerprint" in original else None
-        self.diagnostics = sorted(book.diagnostics, key=lambda found: found.line)
-        self.worksheet = Worksheet(
-            path,
+    def _is_placeholder(self) -> bool:
+        unread = sum(not entry.read_as for entry in self.entries)
+        is_short = unread <= _PLACEHOLDER_LINES and len(self._text) <= _PLACEHOLDER_LENGTH
+        return is_short and not self._has_figure_or_ruling
+
+    def _report_no_marks(self) -> None:
+        fix = "Run `rubricary new-round` for a blank worksheet, and mark each line as `- (1/2) text`."
+        self.book.report("missing-criterion", 1, "No line of this worksheet marks a criterion of its rubric.", fix)
+
+    def _check_task(self) -> None:
+        if self._details.other_task:
+            code, line = self._details.other_task
+            message = f"This worksheet is titled {code}, but stands in the folder of {self._guide.task}."
+            self.book.report("wrong-task", line, message)
+
+    def _worksheet(self, original: str) -> Worksheet:
+        """An unreadable worksheet has no marks, and is shown whole."""
+        readable = not self.book.has_error
+        return Worksheet(
+            self.book.path,
             readable,
-            self._marks(outcome) if readable else (),
-            self._rulings(outcome) if readable else (),
+            self._marks() if readable else (),
+            self._rulings() if readable else (),
             self.stated.value if self.stated else None,
             self.stated.entry.line if self.stated else 0,
-            _notes(blocks, entries, self.figures, source, guide.rubric.title) if readable else original,
-            details.model,
-            details.grader,
-            details.date,
-            fingerprint[1].lower() if fingerprint else "",
+            self._notes() if readable else original,
+            self._details.model,
+            self._details.grader,
+            self._details.date,
+            read_fingerprint(original),
         )
 
-    def _marks(self, outcome: Outcome) -> tuple[Mark, ...]:
-        slots: list[Slot] = [("award", index) for index in range(len(outcome.awards))]
-        return tuple(
-            Mark(outcome.values.get(slot), self._line(slot), self.book.evidence.get(slot, "")) for slot in slots
-        )
+    def _marks(self) -> tuple[Mark, ...]:
+        slots: list[Slot] = [("award", index) for index in range(len(self.outcome.awards))]
+        return tuple(Mark(self.outcome.values.get(slot), *self._line_and_evidence(slot)) for slot in slots)
 
-    def _rulings(self, outcome: Outcome) -> tuple[Ruling, ...]:
-        slots: list[Slot] = [("times", index) for index in range(len(outcome.times))]
-        return tuple(
-            Ruling(int(outcome.values.get(slot, 0)), self._line(slot), self.book.evidence.get(slot, ""))
-            for slot in slots
-        )
+    def _rulings(self) -> tuple[Ruling, ...]:
+        slots: list[Slot] = [("times", index) for index in range(len(self.outcome.times))]
+        return tuple(Ruling(int(self.outcome.values.get(slot, 0)), *self._line_and_evidence(slot)) for slot in slots)
 
-    def _line(self, slot: Slot) -> int:
-        return self.book.sources[slot].line if slot in self.book.sources else 0
+    def _line_and_evidence(self, slot: Slot) -> tuple[int, str]:
+        entry = self.book.sources.get(slot)
+        return entry.line if entry else 0, self.book.evidence.get(slot, "")
 
-
-def _under_fail(found: Diagnostic) -> Diagnostic:
-    """An automatic fail scores the same whatever the other lines say."""
-    is_moot = found.code in ("unclear-mark", "points-drift", "award-too-high", "extra-criterion", "unknown-deduction")
-    return as_warning(found) if is_moot else found
+    def _notes(self) -> str:
+        return read_notes(self._blocks, self.entries, self.figures, self._source, self._guide.rubric.title)
 
 
-def _notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], source: list[str], title: str) -> str:
-    """Everything that is shown nowhere else, without the headings and sums of the skeleton."""
-    sums = {figure.entry for figure in figures}
-    dropped: set[Block] = set()
-    has_content = False
-    for entry in reversed(entries):
-        is_frame = entry.heads is not None or entry in sums or entry.text.startswith("total")
-        is_bare = (
-            is_frame
-            and _NO_REMARK.fullmatch(split_name(entry.text)[1] + entry.cell("note"))
-            and len(split_name(entry.text)[0]) < 40
-        )
-        if entry.read_as not in ("", "remark") or entry.block.is_header:
-            dropped.update(entry.lines)
-        elif (
-            is_bare
-            and not (has_content and entry.heads is not None)
-            or (entry.index == 0 and entry.block.level == 1 and len(entry.text.replace(simplify(title), "")) < 32)
-        ):
-            dropped.update(entry.lines)
-        else:
-            has_content = True
-        has_content = has_content and entry.heads is None and entry.block.kind != "heading"
-    notes = to_markdown(blocks, source, dropped) if any(block not in dropped for block in walk(blocks)) else ""
-    text = "\n".join(source)
-    comments = [comment.strip() for comment in _COMMENT.findall(text)] if "<!--" in text else []
-    return "\n\n".join(filter(None, (notes, *(comment for comment in comments if comment not in notes))))
+def _under_fail(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    kept = (found for found in diagnostics if found.code != "missing-criterion")
+    return [as_warning(found) if found.code in _HARMLESS_UNDER_FAIL else found for found in kept]

@@ -1,72 +1,141 @@
 """What one line says about a deduction, a cap or an automatic fail."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from itertools import takewhile
+from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import BOLD
 from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 
 Answer = Literal["yes", "no", "either", "pending"]
+# A box says whether a deduction applies. A tick or a cross can mean either.
 Symbol = Literal["ticked", "unticked", "tick", "cross"]
 
-_ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
+
+class Phrase(NamedTuple):
+    """One way to give an answer in words."""
+
+    answer: Answer
+    pattern: str
+    # Too plain to be a chance word in a remark, so it counts late in the line too.
+    anywhere: bool = False
+    # `yes, but waived`
+    contradicts_yes: bool = False
+    # In `×2 (none is sourced)` the count is the verdict, and the rest is evidence.
+    yields_to_count: bool = False
+
+
+# A short word is an answer only when punctuation sets it apart: `late: no.`, and not `no source given`.
 _STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] ))"
+_ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
+
+_NOT_APPLIED = (
+    r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
+    r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken"
+    r"|arises?)\b|\bfalls? away"
+)
+_NOT_SEEN = (
+    r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
+    r"|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"
+)
+_WAIVED = (
+    r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"
+)
+_SHORT_NO = (
+    rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine"
+    rf"|pass(?:ed)?|absent){_ENDS}"
+)
+_NONE_OR_ZERO = (
+    r" (?:no|nope|none)\.?$"
+    rf"|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))"
+    r"|[x×] ?0\b(?![.,]\d)"
+)
+_LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
+_DID_NOT = r"^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"
+_UNDECIDED = rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"
 _APPLIED = (
-    r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken)"
+    r"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b"
+    rf"|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"
+)
+_SHORT_YES = (
+    rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed"
+    rf"|fail(?:ed)?){_ENDS}"
 )
 
 # What the words after a deduction can say, tried in order at each place.
-ANSWERS: tuple[tuple[Answer, str], ...] = (
-    ("no", rf"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){{0,2}}? (?:{_APPLIED}|arises?)\b|\bfalls? away"),
-    ("no", r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed|needed|counted|taking|"
-           r"deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"),
-    ("no", r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"),
-    ("no", rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine|pass(?:ed)?|absent){_ENDS}"),
-    ("no", rf" (?:no|nope|none)\.?$|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))|[x×] ?0\b(?![.,]\d)"),
-    ("no", r"^[-\s]*-\s*$|: ?_{3,}\s*$|^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"),
-    ("pending", rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"),
-    ("yes", rf"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"),
-    ("yes", rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed|fail(?:ed)?){_ENDS}"),
-)  # fmt: skip
+PHRASES = (
+    Phrase("no", _NOT_APPLIED, anywhere=True, contradicts_yes=True),
+    Phrase("no", _NOT_SEEN, anywhere=True),
+    Phrase("no", _WAIVED, anywhere=True, contradicts_yes=True),
+    Phrase("no", _SHORT_NO, yields_to_count=True),
+    Phrase("no", _NONE_OR_ZERO, yields_to_count=True),
+    Phrase("no", _LEFT_BLANK),
+    Phrase("no", _DID_NOT),
+    Phrase("pending", _UNDECIDED),
+    Phrase("yes", _APPLIED, anywhere=True),
+    Phrase("yes", _SHORT_YES),
+)
 SYMBOLS: tuple[tuple[Symbol, str], ...] = (
     ("ticked", r"\[ ?x ?\]|☒"),
     ("unticked", r"\[ {0,2}\]|\[-\]|[☐□⬜]"),
     ("tick", r"[✓✔✅☑√🟢]"),
     ("cross", r"[✗✘❌✕✖❎🔴⛔🚫]"),
 )
+_PHRASE = re.compile("|".join(f"({phrase.pattern})" for phrase in PHRASES))
+_SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 
 AMOUNT = re.compile(
-    rf"(?:(?<![\w)%/-])(?<!\d )-|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?|"
-    rf"t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) )(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
-    rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"
+    r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
+    r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
+    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) )(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
+    rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"  # `2 points off`
 )
-_ANSWER = re.compile("|".join(f"({pattern})" for _, pattern in ANSWERS))
-_SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
-_WORDS = "|".join(COUNT_WORDS)
-_TIMES = re.compile(
-    rf"(?<![a-z])[x×*] ?(\d{{1,4}})(?![\w%]|[.,]\d)|(?<![\w.-])(\d{{1,4}}) ?[x×*](?![a-z]| ?\d)"
-    rf"|\b(?:count|times|occurrences|instances)[:=] ?(\d{{1,4}})\b"
-)
-_SAID_TIMES = re.compile(
-    rf"\b(once|twice|thrice)\b|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?(?:times?|occurrences?|instances?|counts|of (?:these|them))\b"
-    rf"|(?:^|\(|- |(?<=yes), )({_WORDS}|(?<=yes, )\d)(?=[:)]|(?<=\d)(?: \(|$| {BOLD}))"
-)
-_ANY_COUNT = re.compile(rf"(?<![\w.$£€:/\[-])([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)")
-_INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
-# A copied limit is not an amount that was taken.
+# The 3 of `1 × 3 = 3`.
+_WORKED_OUT = re.compile(rf"[x×*] ?-?[\d.]{{1,3}}\)? ?(?!= \d{{3}})(?:=|→|->) ?{BOLD}?({NUMBER})")
+# `up to -6`, `(3 max)`: a copied limit is not an amount that was taken.
 _LIMIT = re.compile(
-    r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?|at most|no more than)(?: of| to| is)?:? ?(?:[x×] ?\d|twice|(?:-|minus )?[\d.]+(?: ?[x×]| times)?)"
+    r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?|at most|no more than)(?: of| to| is)?:? ?"
+    r"(?:[x×] ?\d|twice|(?:-|minus )?[\d.]+(?: ?[x×]| times)?)"
     r"|[,(] ?-?[\d.]+ max\b"
 )
+
+_COUNTS = COUNT_WORDS | {"once": 1, "twice": 2, "thrice": 3, "both": 2, "several": 2, "multiple": 2}
+_WORDS = "|".join(COUNT_WORDS)
+_TIMES = re.compile(
+    r"(?<![a-z])[x×*] ?(\d{1,4})(?![\w%]|[.,]\d)"  # `×2`
+    r"|(?<![\w.-])(\d{1,4}) ?[x×*](?![a-z]| ?\d)"  # `2x`
+    r"|\b(?:count|times|occurrences|instances)[:=] ?(\d{1,4})\b"  # `count: 2`
+)
+_SAID_TIMES = re.compile(
+    r"\b(once|twice|thrice)\b"
+    rf"|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?"  # `three times`
+    r"(?:times?|occurrences?|instances?|counts|of (?:these|them))\b"
+    rf"|(?:^|\(|- |(?<=yes), )({_WORDS}|(?<=yes, )\d)(?=[:)]|(?<=\d)(?: \(|$| {BOLD}))"  # `(two)`, `yes, 2`
+)
+# `both links are dead`
+_ANY_COUNT = re.compile(rf"(?<![\w.$£€:/\[-])([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)")
+# `640 x 480` is evidence. A product as short as `1 x 2` is an amount and its count.
 _PRODUCT = re.compile(r"(?<![\d.-])[\d.]+ ?[x×*] ?\d[\d.]*(?: ?= ?[\d.]+)?")
-_QUOTED = re.compile(r'"[^"]{1,400}"')
+_SHORT_PRODUCT = len("1x10")
+
+# `counted above`
+_INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
+QUOTATION = re.compile(r'"[^"]{1,400}"')
+_SENTENCE_END = re.compile(r"\.\s|\n")
+# Text that ends in its second sentence, or some words into an aside.
+_IN_REMARK = re.compile(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$")
+_REMARK_REACH = 200
 
 
 @dataclass(slots=True)
 class Verdict:
-    """`times` is a count written as one (`×2`); `said_times` is one in words, which may be only a remark."""
+    """`times` is a count written as one (`×2`); `said_times` is one in words, which may be only a remark.
+
+    `counts` is every small number in the line. `may_be_included`: the marks may have paid for it already.
+    """
 
     answer: Answer | None
     symbol: Symbol | None
@@ -76,50 +145,79 @@ class Verdict:
     counts: list[int]
     may_be_included: bool
 
+    @property
+    def has_box(self) -> bool:
+        return self.symbol in ("ticked", "unticked")
+
+    @property
+    def has_tick_or_cross(self) -> bool:
+        return self.symbol in ("tick", "cross")
+
 
 def read_verdict(text: str) -> Verdict:
     """`text` is a simplified line without the rubric's own words."""
-    text = _LIMIT.sub("", _QUOTED.sub('""', text))
-    answers = [found for found in _ANSWER.finditer(text) if found.lastindex in (1, 2, 3, 8) or not _is_remark(found)]
-    answer = ANSWERS[(answers[0].lastindex or 1) - 1][0] if answers else None
-    if answer == "no" and answers[0].lastindex in (4, 5) and (count := _TIMES.search(text, 0, answers[0].start())):
-        # In `×2 (none, …)` the count is the verdict, and the rest is evidence.
-        answer = "yes" if int(next(filter(None, count.groups()))) else answer
-    elif answer == "yes":
-        # `Yes, but not applied`
-        same_sentence = [
-            found for found in answers[1:] if not re.search(r"\.\s|\n", text[answers[0].end() : found.start()])
-        ]
-        answer = "either" if any(found.lastindex in (1, 3) for found in same_sentence) else answer
-    symbol = _SYMBOL.search(text)
-    times, said = (
-        _TIMES.search(
-            _PRODUCT.sub(lambda sum_: sum_[0] if len(sum_[0].split("=")[0].replace(" ", "")) < 5 else "", text)
-        ),
-        _SAID_TIMES.search(text),
-    )
+    text = _LIMIT.sub("", QUOTATION.sub('""', text))
     return Verdict(
-        answer,
-        SYMBOLS[(symbol.lastindex or 1) - 1][0] if symbol else None,
-        amounts_in(text),
-        int(next(filter(None, times.groups()))) if times else None,
-        _count(said[1] or said[2] or said[3]) if said else None,
-        [_count(word) for word in _ANY_COUNT.findall(text)],
-        bool(_INCLUDED.search(text)),
+        answer=_answer(text),
+        symbol=_symbol(text),
+        amounts=amounts_in(text),
+        times=_count_in(_TIMES.search(_PRODUCT.sub(_if_short, text))),
+        said_times=_count_in(_SAID_TIMES.search(text)),
+        counts=[_count(word) for word in _ANY_COUNT.findall(text)],
+        may_be_included=bool(_INCLUDED.search(text)),
     )
+
+
+def amounts_in(text: str) -> list[Decimal]:
+    """The points that the text says are taken off, as positive numbers."""
+    text = _LIMIT.sub("", text)
+    named = [found["a"] or found["b"] for found in AMOUNT.finditer(text)]
+    return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text))]
+
+
+def _answer(text: str) -> Answer | None:
+    matches = _PHRASE.finditer(text)
+    first = next((found for found in matches if not _is_remark(found)), None)
+    if first is None:
+        return None
+    phrase = _phrase(first)
+    if phrase.yields_to_count and _count_in(_TIMES.search(text, 0, first.start())):
+        return "yes"
+    if phrase.answer == "yes" and _is_contradicted(first, matches):
+        return "either"
+    return phrase.answer
+
+
+def _is_contradicted(yes: re.Match[str], later: Iterator[re.Match[str]]) -> bool:
+    end = _SENTENCE_END.search(yes.string, yes.end())
+    same_sentence = takewhile(lambda found: end is None or found.start() < end.end(), later)
+    return any(_phrase(found).contradicts_yes for found in same_sentence)
 
 
 def _is_remark(found: re.Match[str]) -> bool:
     """A short word such as `no` is a verdict only early on: not after a sentence, or deep in an aside."""
-    before = found.string[: found.start()]
-    return bool(re.search(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$", before[-200:]))
+    if _phrase(found).anywhere:
+        return False
+    return bool(_IN_REMARK.search(found.string, max(found.start() - _REMARK_REACH, 0), found.start()))
 
 
-def amounts_in(text: str) -> list[Decimal]:
-    text = _LIMIT.sub("", text)
-    worked_out = re.findall(rf"[x×*] ?-?[\d.]{{1,3}}\)? ?(?!= \d{{3}})(?:=|→|->) ?{BOLD}?({NUMBER})", text)
-    return [*(to_decimal(found["a"] or found["b"]) for found in AMOUNT.finditer(text)), *map(to_decimal, worked_out)]
+def _phrase(found: re.Match[str]) -> Phrase:
+    return PHRASES[(found.lastindex or 1) - 1]
+
+
+def _symbol(text: str) -> Symbol | None:
+    found = _SYMBOL.search(text)
+    return SYMBOLS[(found.lastindex or 1) - 1][0] if found else None
+
+
+def _if_short(product: re.Match[str]) -> str:
+    factors = product[0].partition("=")[0].replace(" ", "")
+    return product[0] if len(factors) <= _SHORT_PRODUCT else ""
+
+
+def _count_in(found: re.Match[str] | None) -> int | None:
+    return _count(next(filter(None, found.groups()))) if found else None
 
 
 def _count(word: str) -> int:
-    return int(word) if word.isdigit() else COUNT_WORDS.get(word) or {"once": 1, "thrice": 3, "zero": 0}.get(word, 2)
+    return int(word) if word.isdigit() else _COUNTS[word]

@@ -1,0 +1,125 @@
+"""Finding the deductions that sentences speak of."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rubricary.reading.worksheet.deductions.clauses import Clause, read_clause
+from rubricary.reading.worksheet.deductions.matching import RuleMatcher
+from rubricary.reading.worksheet.deductions.mention import (
+    CLAUSE_BREAK,
+    FAIL_WORD,
+    HYPOTHETICAL,
+    NOTHING,
+    SENTENCE_BREAK,
+    Mention,
+)
+from rubricary.reading.worksheet.entries import Entry, split_name
+from rubricary.reading.worksheet.figures import is_sum_line
+from rubricary.reading.worksheet.verdicts import AMOUNT, QUOTATION
+from rubricary.reading.worksheet.zones import RULE_ZONES
+
+_MOST_SENTENCES, _MOST_CLAUSES = 60, 20
+# How far into `no automatic fail` the keyword can stand, in characters.
+_FAIL_REACH = 30
+
+# A quick test that spares most paragraphs a closer reading.
+_SIGN_OF_ONE = re.compile(
+    r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
+    r"|appl[iy]|cost"
+)
+_DEDUCTION_WORD = re.compile("ded|penalt|ding")
+# What in a quotation from the model could be taken for the grader's verdict.
+_MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
+_ANY_QUOTATION = re.compile('"[^"]*"')
+_WORD = re.compile("[a-z]{3}")
+# `None.` or `[ ]`, on the line after a heading.
+_SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
+
+
+class ProseReader:
+    """`says_none`: the grader says that no points are deducted. `has_passed_over`: words that may apply one did not."""
+
+    def __init__(self, matcher: RuleMatcher) -> None:
+        self._matcher = matcher
+        self.says_none = False
+        self.has_passed_over = False
+
+    def mentions(self, entries: list[Entry], *, read_as: str) -> Iterator[Mention]:
+        """Those in the entries that earlier stages have read as `read_as`."""
+        for entry, following in zip_longest(entries, entries[1:]):
+            if entry.read_as != read_as or entry.block.kind == "code" or entry.block.is_header:
+                continue
+            if not _only_introduces(entry, following):
+                yield from self._in_entry(entry)
+
+    def _in_entry(self, entry: Entry) -> Iterator[Mention]:
+        text, in_zone = _prose_of(entry), _is_in_zone(entry)
+        if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
+            return
+        text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, text.replace("\n", " ")))
+        follows_denial = False
+        for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
+            clauses = []
+            for part in CLAUSE_BREAK.split(sentence)[:_MOST_CLAUSES]:
+                if _denies_all(part, in_zone=in_zone):
+                    follows_denial = True
+                    self.says_none |= entry.zone not in ("caps", "fails")
+                else:
+                    clauses.append(Clause(part, sentence, entry, in_zone, follows_denial))
+            yield from self._in_sentence(clauses)
+
+    def _in_sentence(self, clauses: list[Clause]) -> Iterator[Mention]:
+        is_moot = False
+        for clause in clauses:
+            mention = None if is_moot else read_clause(clause, self._matcher)
+            is_moot = is_moot or _makes_rest_moot(clause, mention)
+            self.has_passed_over |= _is_passed_over(clause, mention)
+            if mention:
+                yield mention
+
+
+def _only_introduces(entry: Entry, following: Entry | None) -> bool:
+    """`Automatic fail` is a heading if something stands under it, and a verdict if not."""
+    if following is None or entry.heads not in RULE_ZONES or split_name(entry.text)[1].strip(":"):
+        return False
+    is_under = following.parent is entry or following.block.kind in ("item", "row")
+    return is_under or entry.text.endswith(":") or bool(_SHORT_ANSWER.match(following.text))
+
+
+def _prose_of(entry: Entry) -> str:
+    """An entry's words, without the name of any zone that it opens."""
+    text = f"{entry.text}: {entry.cell('verdict', 'award', 'points', 'note')}" if entry.cells else entry.text
+    is_heading = entry.heads in RULE_ZONES and entry.block.kind == "heading"
+    if is_heading or entry.heads == "deductions":
+        return split_name(text)[1].lstrip(":=→ ").removeprefix("- ")
+    return text
+
+
+def _is_in_zone(entry: Entry) -> bool:
+    """A total under the last deduction is not among the deductions."""
+    return entry.zone in RULE_ZONES and (entry.heads is not None or not is_sum_line(entry))
+
+
+def _defused(quotation: re.Match[str]) -> str:
+    return f'"{_MISLEADING.sub("", quotation[0])}"'
+
+
+def _denies_all(clause: str, *, in_zone: bool) -> bool:
+    """`None.` under the heading, or `no deductions` anywhere."""
+    if not NOTHING.match(clause) or FAIL_WORD.search(clause[:_FAIL_REACH]):
+        return False
+    return in_zone or bool(_DEDUCTION_WORD.search(clause))
+
+
+def _makes_rest_moot(clause: Clause, mention: Mention | None) -> bool:
+    """After `if it had guessed`, or `none. the link came close`, the sentence applies nothing."""
+    if HYPOTHETICAL.search(_ANY_QUOTATION.sub("", clause.text)):
+        return True
+    return clause.follows_denial and mention is not None and not mention.opens
+
+
+def _is_passed_over(clause: Clause, mention: Mention | None) -> bool:
+    if clause.follows_denial or (mention and mention.verdict.answer != "no"):
+        return False
+    return bool(_WORD.search(clause.text) and (clause.in_zone or AMOUNT.search(clause.text)))

@@ -1,0 +1,102 @@
+"""Ruling on what the prose says, after the listed lines have had their say."""
+
+from rubricary.reading.worksheet.deductions.docket import Docket
+from rubricary.reading.worksheet.deductions.mention import Mention
+from rubricary.reading.worksheet.zones import RULE_ZONES
+
+
+class Remarks:
+    """`all_boxed`: every rule has a line with a box. `says_none`: the grader says that no points are deducted."""
+
+    def __init__(self, docket: Docket, *, all_boxed: bool, says_none: bool) -> None:
+        self._docket, self._all_boxed, self._says_none = docket, all_boxed, says_none
+        self._kinds_in_force = {each.kind for each in docket.ruled.values() if _may_be_in_force(each)}
+
+    def rule(self, mentions: list[Mention]) -> None:
+        for mention in sorted(mentions, key=_plainest_first):
+            if not self._is_outranked_by_boxes(mention):
+                self._rule_on(mention)
+
+    def _is_outranked_by_boxes(self, mention: Mention) -> bool:
+        if not self._all_boxed or mention.kind == "fail":
+            return False
+        return mention.kind == "cap" or not _in_zone(mention)
+
+    def _rule_on(self, mention: Mention) -> None:
+        if mention.verdict.answer == "no":
+            self._rule_on_denial(mention)
+        elif earlier := self._docket.earlier(mention):
+            self._rule_on_repeat(earlier, mention)
+        elif mention.kind != "points" and mention.kind in self._kinds_in_force:
+            # It speaks of the cap or fail that already applies.
+            return
+        elif self._is_vague(mention):
+            self._rule_on_vague(mention)
+        else:
+            self._apply(mention)
+
+    def _rule_on_denial(self, mention: Mention) -> None:
+        """`Cap: not applied` closes its rule to later remarks."""
+        if mention.rule is not None and mention.kind != "points" and mention.opens:
+            self._docket.ruled.setdefault(mention.rule, mention)
+
+    def _rule_on_repeat(self, earlier: Mention, mention: Mention) -> None:
+        if mention.kind == "fail" and mention.is_asserted and "fail" not in self._kinds_in_force:
+            self._docket.guess(mention)
+        elif _may_be_another_occurrence(earlier, mention):
+            self._docket.doubt(mention)
+
+    def _is_vague(self, mention: Mention) -> bool:
+        if mention.rule is None:
+            return True
+        if mention.opens:
+            return False
+        points_are_settled = "points" in self._kinds_in_force or self._says_none
+        return mention.by_amount or (mention.kind == "points" and not _in_zone(mention) and points_are_settled)
+
+    def _rule_on_vague(self, mention: Mention) -> None:
+        if self._sums_up(mention):
+            return
+        is_new_rule = mention.rule is None and mention.is_asserted
+        if is_new_rule and (_in_zone(mention) or mention.kind != "points"):
+            self._docket.report_unknown(mention)
+        elif not self._all_boxed and (_in_zone(mention) or not self._says_none):
+            self._docket.doubt(mention)
+
+    def _sums_up(self, mention: Mention) -> bool:
+        """`Deductions: -3`, where other lines give the parts."""
+        is_apart = mention.entry.heads is not None or not _in_zone(mention)
+        return mention.kind == "points" and is_apart and "points" in self._kinds_in_force
+
+    def _apply(self, mention: Mention) -> None:
+        self._docket.enter(mention)
+        if _may_be_in_force(mention):
+            self._kinds_in_force.add(mention.kind)
+        if not _is_plain(mention):
+            self._docket.apply(mention, "guess", or_not=not mention.by_amount)
+            return
+        is_explicit = mention.verdict.answer == "yes" or mention.entry.heads == "deductions"
+        self._docket.apply(mention, "firm" if is_explicit else "likely")
+
+
+def _plainest_first(mention: Mention) -> tuple[bool, bool, bool]:
+    return not _in_zone(mention), mention.verdict.answer is None, not mention.opens
+
+
+def _in_zone(mention: Mention) -> bool:
+    return mention.entry.zone in RULE_ZONES
+
+
+def _may_be_in_force(mention: Mention) -> bool:
+    return mention.verdict.answer != "no" and mention.verdict.symbol != "unticked"
+
+
+def _may_be_another_occurrence(earlier: Mention, mention: Mention) -> bool:
+    """`-1 for a dead link, and -1 for another`"""
+    in_one_paragraph = mention.entry is earlier.entry and not earlier.listed and _in_zone(mention)
+    return in_one_paragraph and mention.kind == "points" and mention.opens and _may_be_in_force(earlier)
+
+
+def _is_plain(mention: Mention) -> bool:
+    is_hedged = mention.verdict.answer not in ("yes", None) or mention.verdict.may_be_included
+    return mention.is_asserted and not mention.by_amount and not is_hedged

@@ -1,0 +1,148 @@
+"""Stage 3 for deductions: how many times each applies, or a question about it."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from rubricary.reading.worksheet.deductions.copies import read_copy
+from rubricary.reading.worksheet.deductions.docket import Docket
+from rubricary.reading.worksheet.deductions.extras import rule_on_extra
+from rubricary.reading.worksheet.deductions.lists import DeductionList
+from rubricary.reading.worksheet.deductions.matching import RuleMatcher
+from rubricary.reading.worksheet.deductions.mention import Mention
+from rubricary.reading.worksheet.deductions.prose import ProseReader
+from rubricary.reading.worksheet.deductions.remarks import Remarks
+from rubricary.reading.worksheet.deductions.rewordings import read_rewording
+from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.evidence import evidence_of
+from rubricary.reading.worksheet.guide import Guide
+from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading, is_unread
+from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.zones import RULE_ZONES
+
+# The share of its words by which a note may hold a deduction that was missed.
+_LOOSE_END_SHARE = 0.25
+# How often a repeating deduction that no line rules on is tried against the total.
+_UNWRITTEN_COUNTS = (1, 2, 3)
+
+
+class RulingReader:
+    """Takes the listed lines when it is made, so that totals and details are looked for only in the rest."""
+
+    def __init__(
+        self, entries: list[Entry], guide: Guide, rounds: Rounds, source: Sequence[str], book: Notebook
+    ) -> None:
+        self._entries, self._guide, self._source, self._book = entries, guide, source, book
+        self._rules = guide.rubric.deductions
+        self._docket = Docket(self._rules, book)
+        matcher = RuleMatcher(guide, rounds)
+        self._prose = ProseReader(matcher)
+        self._lines = _take_listed(entries, matcher)
+
+    @property
+    def any_applied(self) -> bool:
+        """Whether the grader has touched the deductions, as a copied skeleton has not."""
+        has_value = any(value for (kind, _), value in self._book.values.items() if kind == "times")
+        return has_value or any(map(_is_touched, self._docket.ruled.values()))
+
+    def read(self, *, is_contract: bool) -> None:
+        """The listed lines first, then the prose, then the evidence: each rules only on what is left."""
+        listed = self._give_each_rule_a_line()
+        all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
+        DeductionList(listed, self._docket, is_contract=is_contract).rule()
+        prose = list(self._prose.mentions(self._entries, read_as=""))
+        Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none).rule(prose)
+        has_section = bool(listed) or self._prose.says_none or any(each.entry.zone in RULE_ZONES for each in prose)
+        if not all_boxed and not self._prose.says_none:
+            self._search_evidence(has_section=has_section)
+        self._book.loose_ends = self._has_loose_ends()
+        self._ask_about_unwritten(points_are_covered=has_section and not self._prose.has_passed_over)
+
+    def _give_each_rule_a_line(self) -> list[Mention]:
+        """The lines that speak for a rule. Any other stays in the grader's notes."""
+        listed = []
+        for line in sorted(self._lines, key=lambda line: (not line.quotes_rubric, line.by_amount)):
+            if line.rule is None or line.rule in self._docket.ruled:
+                _mark(line.entry, "remark", below="remark")
+                rule_on_extra(line, self._docket)
+                continue
+            self._docket.enter(line)
+            self._book.evidence[line.slot] = self._evidence(line, self._guide.rules.texts[line.rule])
+            listed.append(line)
+        return listed
+
+    def _evidence(self, line: Mention, wording: str) -> str:
+        return "" if line.is_copy else evidence_of(line.entry, line.copy_end, wording, (), self._source)
+
+    def _search_evidence(self, *, has_section: bool) -> None:
+        """A mark's evidence can hold a deduction that is written nowhere else."""
+        among_marks = [entry for entry in self._entries if entry.zone not in RULE_ZONES]
+        for part in ("criterion", "evidence"):
+            for mention in self._prose.mentions(among_marks, read_as=part):
+                if self._is_news(mention) and (mention.opens or not has_section):
+                    self._docket.enter(mention)
+                    self._docket.guess(mention)
+
+    def _is_news(self, mention: Mention) -> bool:
+        is_named = mention.rule is not None and not mention.by_amount
+        return is_named and mention.rule not in self._docket.ruled and mention.verdict.answer != "no"
+
+    def _has_loose_ends(self) -> bool:
+        """Whether a line that was read as a note might hold a deduction that the rubric has and no line rules on."""
+        ruled = self._docket.ruled
+        if self._prose.says_none or len(ruled) == len(self._rules):
+            return False
+        first_mark = min((entry.index for entry in self._book.sources.values()), default=0)
+        read = {mention.entry for mention in ruled.values()}
+        notes = (entry for entry in self._entries[first_mark:] if _is_note(entry) and entry not in read)
+        shares = (pair for note in notes for pair in self._guide.rules.resemblance(note.text).items())
+        return any(share >= _LOOSE_END_SHARE and rule not in ruled for rule, share in shares)
+
+    def _ask_about_unwritten(self, *, points_are_covered: bool) -> None:
+        """A total that only a rule with no line would explain shows that a line was missed."""
+        rivals: list[Reading] = []
+        for index, rule in enumerate(self._rules):
+            if index in self._docket.ruled or (rule.kind == "points" and points_are_covered):
+                continue
+            counts = _UNWRITTEN_COUNTS if rule.repeats else (1,)
+            rivals += [{("times", index): Decimal(count)} for count in counts]
+        if rivals:
+            doubt = "No line applies a deduction, cap or automatic fail that would explain the total"
+            fix = "Add it as `- [x] …`, or correct the total."
+            self._book.questions.append(Question(NO_LINE, "firm", [{}], doubt, fix, rivals))
+
+
+def _take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
+    """The lines that stand for one deduction each. They and their evidence are marked as read."""
+    first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
+    lines = []
+    for entry in filter(_may_be_listed, entries):
+        if line := read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark):
+            _mark(entry, "deduction", below="evidence")
+            lines.append(line)
+    # Now that it is known which rules are named, an amount may identify one of the rest.
+    matcher.claimed = {line.rule for line in lines if not line.by_amount}
+    for place, line in enumerate(lines):
+        if line.by_amount or line.rule is None:
+            lines[place] = read_rewording(line.entry, matcher, first_mark) or line
+    return lines
+
+
+def _may_be_listed(entry: Entry) -> bool:
+    return is_unread(entry) and not isinstance(entry.heads, int)
+
+
+def _mark(entry: Entry, read_as: str, *, below: str) -> None:
+    entry.read_as = read_as
+    for each in entry.descendants():
+        each.read_as = below
+
+
+def _is_note(entry: Entry) -> bool:
+    return entry.read_as in ("", "remark") and entry.heads is None
+
+
+def _is_touched(mention: Mention) -> bool:
+    verdict = mention.verdict
+    if verdict.symbol == "unticked" or verdict.answer not in ("yes", None):
+        return False
+    return verdict.symbol is not None or not mention.is_copy
