@@ -7,6 +7,7 @@ from rubricary.reading.worksheet.deductions.copies import read_copy
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.extras import rule_on_extra
 from rubricary.reading.worksheet.deductions.lists import DeductionList
+from rubricary.reading.worksheet.deductions.loose_notes import loose_notes
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.deductions.prose import ProseReader
@@ -34,9 +35,9 @@ class RulingReader:
         self._entries, self._guide, self._source, self._book = entries, guide, source, book
         self._rules = guide.rubric.deductions
         self._docket = Docket(self._rules, book)
-        matcher = RuleMatcher(guide, rounds)
-        self._prose = ProseReader(matcher)
-        self._lines = _take_listed(entries, matcher)
+        self._matcher = RuleMatcher(guide, rounds)
+        self._prose = ProseReader(self._matcher)
+        self._lines = _take_listed(entries, self._matcher)
 
     @property
     def any_applied(self) -> bool:
@@ -46,6 +47,8 @@ class RulingReader:
 
     def read(self, *, is_contract: bool) -> None:
         """The listed lines first, then the prose, then the evidence: each rules only on what is left."""
+        if is_contract:
+            self._set_aside_loose_notes()
         listed = self._give_each_rule_a_line()
         all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
         DeductionList(listed, self._docket, is_contract=is_contract).rule()
@@ -56,6 +59,12 @@ class RulingReader:
             self._search_evidence(has_section=has_section)
         self._book.loose_ends = self._has_loose_ends()
         self._ask_about_unwritten(points_are_covered=has_section and not self._prose.has_passed_over)
+
+    def _set_aside_loose_notes(self) -> None:
+        notes = loose_notes(self._lines, self._matcher)
+        for note in notes:
+            _mark(note.entry, "remark", below="remark")
+        self._lines = [line for line in self._lines if line not in notes]
 
     def _give_each_rule_a_line(self) -> list[Mention]:
         """The lines that speak for a rule. Any other stays in the grader's notes."""
