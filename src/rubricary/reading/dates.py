@@ -3,16 +3,20 @@
 import datetime
 import re
 
+from rubricary.reading.lazy import lazy_pattern
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS, 1)}
 _MONTH = rf"(?P<month>(?:{'|'.join(_MONTHS)})[a-z]{{0,6}})\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4})"
 _SPELLINGS = tuple(
-    re.compile(rf"(?<![\w.]){pattern}(?!\d)", re.IGNORECASE)
-    for pattern in (
-        r"(?P<year>\d{4})[-/.‑–](?P<month>\d{1,2})[-/.‑–](?P<day>\d{1,2})",
-        rf"{_DAY}\.?[ -](?:of )?{_MONTH},?[ -](?P<year>\d{{4}})",
-        rf"{_MONTH} {_DAY},? (?P<year>\d{{4}})",
-        r"(?P<day>\d{1,2})(?P<either>[-/.])(?P<month>\d{1,2})[-/.](?P<year>\d{4})",
+    lazy_pattern(rf"(?<![\w.]){spelling}(?!\d)", re.IGNORECASE)
+    for spelling in (
+        rf"{_YEAR}[-/.‑–](?P<month>\d{{1,2}})[-/.‑–](?P<day>\d{{1,2}})",  # 2026-03-04
+        rf"{_DAY}\.?[ -](?:of )?{_MONTH},?[ -]{_YEAR}",  # 4th of March 2026
+        rf"{_MONTH} {_DAY},? {_YEAR}",  # Mar 4, 2026
+        rf"(?P<day>\d{{1,2}})(?P<separator>[-/.])(?P<month>\d{{1,2}})[-/.]{_YEAR}",  # 4.3.2026, 04/03/2026
     )
 )
 
@@ -20,16 +24,25 @@ _SPELLINGS = tuple(
 def find_date(text: str) -> str:
     """The first date: ISO where its spelling has one meaning, as typed where it has two (`03/04/2026`), else empty."""
     matches = [found for spelling in _SPELLINGS if (found := spelling.search(text))]
-    if not matches:
-        return ""
-    found = min(matches, key=re.Match.start)
-    day, name = int(found["day"]), found["month"].lower()
-    month = int(name) if name.isdecimal() else _MONTHS.index(name[:3]) + 1 if name[:3] in _MONTHS else 0
-    if found.groupdict().get("either") in ("-", "/") and day != month:
-        if max(day, month) <= 12:
+    return _as_iso(min(matches, key=re.Match.start)) if matches else ""
+
+
+def _as_iso(found: re.Match[str]) -> str:
+    day, month = int(found["day"]), _month_number(found["month"])
+    if _may_be_month_first(found) and day != month:
+        if max(day, month) <= len(_MONTHS):
             return found[0]
         day, month = max(day, month), min(day, month)
     try:
         return datetime.date(int(found["year"]), month, day).isoformat()
     except ValueError:
         return found[0]
+
+
+def _month_number(written: str) -> int:
+    return int(written) if written.isdecimal() else _MONTH_NUMBERS.get(written.lower()[:3], 0)
+
+
+def _may_be_month_first(found: re.Match[str]) -> bool:
+    """Those who write dots put the day first."""
+    return found.groupdict().get("separator") in ("-", "/")

@@ -5,37 +5,58 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from rubricary.reading.lazy import lazy_pattern
+
 # Stands where bold text starts or ends: graders use bold to set a mark apart.
 BOLD = "¦"
 
 _MARKUP = re.compile(r"[`*_\[<&\\~]")
 _CODE = re.compile(r"(`[^`]{1,2000}`)")
-_LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?![\d.,/ ]*(?:pts?|points?)?\))[^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)")
-_TAG = re.compile(
-    r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|aside|br)\b[^<>]{0,200}>", re.I
+_LINK = lazy_pattern(
+    r"!?\[([^\[\]]{0,500})\]"  # [text]
+    r"\((?![\d.,/ ]*(?:pts?|points?)?\))"  # but `[x](2 pts)` is a box and its points
+    r"[^()\s]{0,2000}(?: \"[^\"]{0,200}\")?\)"  # (target "title")
 )
-_STRONG = re.compile(r"\*\*+|(?<![\w_])__(?=[^\W_])|(?<=[^\s_])__(?![\w_/])")
-_EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_/])([^*_]{1,500})(?<=\S)\1(?![\w*])")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ENTITY = re.compile(r"&#?\w{1,10};")
-_LOOKALIKES = {"−": "-", "–": "-", "—": "-", "‒": "-", "‐": "-", "‑": "-", "―": "-", "－": "-", "﹣": "-", "\xa0": " "}
-_LOOKALIKES |= {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'", "\ufe0f": "", "⁄": "/", "／": "/", "İ": "i"}
-_LOOKALIKES |= {"⇒": "→", "➜": "→", "➔": "→", "➡": "→", "⟶": "→", "（": "(", "）": ")", "：": ":"}
+# Only tags that format: `<domain>` is a placeholder, and a part of the text.
+_TAG = lazy_pattern(
+    r"</?(?:b|i|u|em|strong|span|sub|sup|code|mark|font|small|summary|details|aside|br)\b[^<>]{0,200}>", re.IGNORECASE
+)
+_STRONG = re.compile(r"\*\*+|(?<![\w_])__(?=[^\W_])|(?<=[^\s_])__(?![\w_/])")  # **, __; not the blank in `__/2`
+_EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_/])([^*_]{1,500})(?<=\S)\1(?![\w*])")  # *so*; not `dns_lookup`
+_ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])")  # \*
+_ENTITY = lazy_pattern(r"&#?\w{1,10};")  # &minus;
+_SPACED_MINUS = lazy_pattern(r"(?<![\d½] )(?<![\w)])− (?=\d)")  # `− 2`, but not the subtraction `5 − 2`
+_KEYCAP = lazy_pattern("(\\d)\ufe0f?\u20e3")  # the emoji of a digit, used to number a list
+_LOOKALIKES = {
+    **dict.fromkeys("−–—‒‐‑―－﹣", "-"),
+    **dict.fromkeys("“”„", '"'),
+    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("⁄／", "/"),
+    **dict.fromkeys("⇒➜➔➡⟶", "→"),
+    "（": "(",
+    "）": ")",
+    "：": ":",
+    "\xa0": " ",
+    "\ufe0f": "",  # asks for the emoji form of the sign before it
+    "İ": "i",  # `lower` would make two characters of it
+}
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
-_WORD = re.compile(r"[^\W_]+(?:[.:][0-9]+)*")
-_FILLER = frozenset(
+_WORD = re.compile(r"[^\W_]+(?:[.:][0-9]+)*")  # `10.0.0.1` is one word
+_FILLER_WORDS = (
     "a an and any are as at be by does did do each every for from has have if in is it its no not of on or per that "
-    "the their then this to was with".split()
+    "the their then this to was with"
 )
+_FILLER = frozenset(_FILLER_WORDS.split())
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ies|ied|ed|es|ly|s|e|y)$")
+_STEM_LENGTH = 5
 
 
 def plain(markdown: str, bold: str = "") -> str:
     """The text that a reader sees, with `bold` in the place of each `**`."""
     if not _MARKUP.search(markdown):
         return markdown
-    markdown = unlinked(markdown)
-    parts = _CODE.split(markdown) if "`" in markdown else [markdown]
+    # Every second part is code, in which nothing is markup.
+    parts = _CODE.split(unlinked(markdown))
     return "".join(part[1:-1] if index % 2 else _unmarked(part, bold) for index, part in enumerate(parts))
 
 
@@ -54,12 +75,21 @@ def _unmarked(text: str, bold: str) -> str:
     return _ESCAPE.sub(r"\1", text) if "\\" in text else text
 
 
+@lru_cache(maxsize=2048)
 def simplify(markdown: str, bold: str = "") -> str:
     """Plain, in lower case, with one kind of dash, quote and arrow: the form that notations are matched against."""
     text = plain(markdown, bold)
-    text = re.sub(r"(?<![\d½] )(?<![\w)])− (?=\d)", "−", text) if "− " in text else text
-    text = re.sub("(\\d)\ufe0f?\u20e3", r"\1.", text) if "\u20e3" in text else text
-    return (text if text.isascii() else _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)).lower().strip()
+    if not text.isascii():
+        text = _without_lookalikes(text)
+    return text.lower().strip()
+
+
+def _without_lookalikes(text: str) -> str:
+    if "− " in text:
+        text = _SPACED_MINUS.sub("−", text)
+    if "\u20e3" in text:
+        text = _KEYCAP.sub(r"\1.", text)
+    return _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)
 
 
 def words(text: str) -> list[str]:
@@ -76,7 +106,7 @@ def stems(text: str) -> list[str]:
 def _stem(word: str) -> str:
     if word in _FILLER:
         return ""
-    return _SUFFIX.sub("", without_accents(word))[:5] if word.isalpha() else word
+    return _SUFFIX.sub("", without_accents(word))[:_STEM_LENGTH] if word.isalpha() else word
 
 
 def without_accents(text: str) -> str:

@@ -6,12 +6,17 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-_TARGET = re.compile(
-    r"\]\(\s{0,9}(?:<([^<>\n]{1,1000})>|((?:[^\s()]|\([^\s()]{0,200}\)){1,1000}+)(?=\s{0,9}[)\"']))"
-    r"|^ {0,3}\[[^\]\n^]{1,200}\]:[ \t]*(\S{1,1000}\.\w{1,5}(?:#\S*)?)[ \t]*$",
+from rubricary.reading.lazy import lazy_pattern
+
+_TARGET = lazy_pattern(
+    r"\]\(\s{0,9}(?:<([^<>\n]{1,1000})>"  # [text](<my notes.md>)
+    r"|((?:[^\s()]|\([^\s()]{0,200}\)){1,1000}+)(?=\s{0,9}[)\"']))"  # [text](notes(1).md "title")
+    r"|^ {0,3}\[[^\]\n^]{1,200}\]:[ \t]*(\S{1,1000}\.\w{1,5}(?:#\S*)?)[ \t]*$"  # [name]: notes.md
 )
 _CODE = re.compile(r"`[^`]{1,2000}`")
-_ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|[/\\]")
+_ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|[/\\]")  # https:, mailto:, /root
+# An anchor; or `[x](2)`, which is a box and its points.
+_NO_FILE = lazy_pattern(r"#.*|[\d.,/?½]+(?:pts?)?")
 
 
 def is_relative(href: str) -> bool:
@@ -34,13 +39,19 @@ def relative_links(text: str) -> Iterator[tuple[int, str]]:
     """The line and target of each relative link and image, outside code."""
     if "](" not in text and "]:" not in text:
         return
+    for number, line in _lines_outside_fences(text):
+        if "]" in line:
+            yield from ((number, href) for href in _targets(line) if is_relative(href) and not _NO_FILE.fullmatch(href))
+
+
+def _lines_outside_fences(text: str) -> Iterator[tuple[int, str]]:
     fenced = False
     for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith(("```", "~~~")):
             fenced = not fenced
-        elif not fenced and "]" in line:
-            for link in _TARGET.finditer(_CODE.sub("", line)):
-                href = link[1] or link[2] or link[3]
-                # `[x](2)` is a box and its points.
-                if is_relative(href) and not re.fullmatch(r"#.*|[\d.,/?½]+(?:pts?)?", href):
-                    yield number, href
+        elif not fenced:
+            yield number, line
+
+
+def _targets(line: str) -> list[str]:
+    return [link[1] or link[2] or link[3] for link in _TARGET.finditer(_CODE.sub("", line))]

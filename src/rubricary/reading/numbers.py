@@ -2,27 +2,30 @@
 
 from decimal import Decimal
 
-_VULGAR = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
-
-# Never a part of an address, version, time, amount of money or percentage.
-NUMBER = (
-    r"(?<![\w.$€£§#@])(?<!\d[,:])"
-    r"(?:[0-9]{1,6} ?[½¼¾]|[0-9]{1,6}(?:\.[0-9]{1,6}|,[0-9]{1,2})?|\.[0-9]{1,6}|[½¼¾])"
-    r"(?![0-9½¼¾%]|[.,:][0-9])"
-)
-UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
+_HALF = Decimal("0.5")
+_FRACTIONS = {"½": _HALF, "¼": Decimal("0.25"), "¾": Decimal("0.75")}
 _WORDS = (
     "zero one two three four five six seven eight nine ten "
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
 )
 COUNT_WORDS = {word: value for value, word in enumerate(_WORDS.split())}
+
+# Pieces for other modules' patterns. None has a capturing group.
+NUMBER = (
+    r"(?<![\w.$€£§#@])(?<!\d[,:])"  # not the end of `v2`, `$5` or `10:30`
+    r"(?:[0-9]{1,6} ?[½¼¾]"  # 4½
+    r"|[0-9]{1,6}(?:\.[0-9]{1,6}|,[0-9]{1,2})?"  # 2, 0.5, 0,5
+    r"|\.[0-9]{1,6}|[½¼¾])"  # .5, ½
+    r"(?![0-9½¼¾%]|[.,:][0-9])"  # nor the start of `50%` or `10.0.0.1`
+)
 NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:{'|'.join(COUNT_WORDS)}|half a)\b(?!-))"
+UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 
 
 def to_decimal(text: str) -> Decimal:
     """The value of a match of `NUMBER_OR_WORD`."""
-    if text[-1] in _VULGAR:
-        return Decimal(text[:-1].strip() or 0) + _VULGAR[text[-1]]
+    if text[-1] in _FRACTIONS:
+        return Decimal(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if text[0].isalpha():
-        return Decimal(COUNT_WORDS.get(text.lower(), "0.5"))
+        return Decimal(COUNT_WORDS.get(text.lower(), _HALF))
     return Decimal(text.replace(",", "."))

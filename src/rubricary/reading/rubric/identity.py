@@ -3,58 +3,85 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from rubricary.model.rubric import Criterion, Deduction
 from rubricary.model.value import format_points
 from rubricary.reading.inline import simplify, without_accents, words
 
-MOST_KEY_WORDS = 8
+_MOST_KEY_WORDS = 8
+_MOST_KEY_LENGTH = 60
+_KEY_DIGEST_LENGTH = 4
+_FINGERPRINT_LENGTH = 12
+
+_SIGN = re.compile(r"[<>≤≥=≠+#%]")  # `< 5` is not `> 5`, and `C#` is not `C`
+_WORD_OR_SIGN = re.compile(rf"[^\W_]+(?:\.\d+)*|{_SIGN.pattern}")
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)(?=\d{1,2}\b)")  # 0,5
 
 
-def criterion_keys(criteria: Sequence[Criterion]) -> list[str]:
-    """Each key comes from the criterion's own text, so that no other line can move it."""
-    keys = [_key(criterion.text) for criterion in criteria]
-    counts = Counter(keys)
-    named = [f"{_key(c.category)}-{key}" if counts[key] > 1 else key for key, c in zip(keys, criteria, strict=True)]
-    return _numbered(named)
+def keyed_criteria(criteria: Sequence[Criterion]) -> tuple[Criterion, ...]:
+    """Each key comes from the criterion's own text, so that no other line can move it. Twins add their category."""
+    counts = Counter(_key(criterion.text) for criterion in criteria)
+    keys = _numbered(_criterion_key(criterion, counts) for criterion in criteria)
+    return tuple(replace(criterion, key=key) for criterion, key in zip(criteria, keys, strict=True))
 
 
-def deduction_keys(deductions: Sequence[Deduction]) -> list[str]:
-    return _numbered([f"deduction-{_key(rule.text)}" for rule in deductions])
+def keyed_deductions(rules: Sequence[Deduction]) -> tuple[Deduction, ...]:
+    keys = _numbered(f"deduction-{_key(rule.text)}" for rule in rules)
+    return tuple(replace(rule, key=key) for rule, key in zip(rules, keys, strict=True))
 
 
+@lru_cache(maxsize=256)
 def wording(markdown: str) -> str:
     """The words of a line and the signs that change their meaning, without its formatting."""
-    text = re.sub(r"(?<=\d),(?=\d{1,2}\b)", ".", simplify(markdown))
-    return " ".join(re.findall(r"[^\W_]+(?:\.\d+)*|[<>≤≥=≠+#%]", text))
+    return " ".join(_WORD_OR_SIGN.findall(_DECIMAL_COMMA.sub(".", simplify(markdown))))
 
 
-def fingerprint(criteria: Sequence[Criterion], deductions: Sequence[Deduction]) -> str:
+def fingerprint(criteria: Sequence[Criterion], rules: Sequence[Deduction]) -> str:
     """Of what can change a score. Order, layout and prose leave it alone."""
-    parts = [f"{format_points(c.points)} {wording(c.text)} {wording(c.guidance)}" for c in criteria]
-    for rule in deductions:
-        amounts = [format_points(amount) for amount in (rule.points, rule.limit) if amount is not None]
-        parts.append(f"{rule.kind} {amounts} {wording(rule.text)} {wording(rule.guidance)}")
-    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:12]
+    terms = [*map(_criterion_terms, criteria), *map(_rule_terms, rules)]
+    return _digest("\n".join(sorted(terms)), _FINGERPRINT_LENGTH)
 
 
+def _criterion_terms(criterion: Criterion) -> str:
+    return f"{format_points(criterion.points)} {wording(criterion.text)} {wording(criterion.guidance)}"
+
+
+def _rule_terms(rule: Deduction) -> str:
+    amounts = [format_points(amount) for amount in (rule.points, rule.limit) if amount is not None]
+    return f"{rule.kind} {amounts} {wording(rule.text)} {wording(rule.guidance)}"
+
+
+def _criterion_key(criterion: Criterion, counts: Counter[str]) -> str:
+    key = _key(criterion.text)
+    return f"{_key(criterion.category)}-{key}" if counts[key] > 1 else key
+
+
+@lru_cache(maxsize=256)
 def _key(markdown: str) -> str:
     """The first words; and a few letters that stand for whatever those leave out."""
     text = simplify(markdown)
-    all_words = [re.sub(r"[.:]", "-", word) for word in words(without_accents(text))]
-    key = "-".join(all_words[:MOST_KEY_WORDS])[:60].rstrip("-")
-    is_whole = key == "-".join(all_words) and key and not re.search(r"[<>≤≥=≠+#%]", text)
-    return key if is_whole else f"{key}-{hashlib.sha256(wording(markdown).encode()).hexdigest()[:4]}".lstrip("-")
+    all_words = words(without_accents(text))
+    key = _slug(all_words[:_MOST_KEY_WORDS])[:_MOST_KEY_LENGTH].rstrip("-")
+    if key and key == _slug(all_words) and not _SIGN.search(text):
+        return key
+    return f"{key}-{_digest(wording(markdown), _KEY_DIGEST_LENGTH)}".lstrip("-")
 
 
-def _numbered(keys: list[str]) -> list[str]:
-    taken: set[str] = set()
-    unique = []
+def _slug(parts: list[str]) -> str:
+    return "-".join(parts).replace(".", "-").replace(":", "-")
+
+
+def _digest(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def _numbered(keys: Iterable[str]) -> Iterator[str]:
+    """A repeated key gets `--2`, `--3`. No key has two dashes of its own."""
+    seen: dict[str, int] = {}
     for key in keys:
-        count = 1
-        while (candidate := key if count == 1 else f"{key}--{count}") in taken:
-            count += 1
-        taken.add(candidate)
-        unique.append(candidate)
-    return unique
+        seen[key] = count = seen.get(key, 0) + 1
+        yield key if count == 1 else f"{key}--{count}"

@@ -3,10 +3,14 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from rubricary.reading.inline import balanced, simplify
+from rubricary.reading.inline import balanced
+from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
+
+# What is left at the ends of a text when its points are cut off.
+SEPARATORS = " \t\n:–—−-|=→,…·•~"
 
 
 class Points(NamedTuple):
@@ -17,120 +21,113 @@ class Points(NamedTuple):
     certain: bool
 
 
+class _Notation(NamedTuple):
+    """The pattern's group `n` is the number."""
+
+    pattern: re.Pattern[str]
+    certain: bool
+
+
+def _certain(pattern: str) -> _Notation:
+    return _Notation(lazy_pattern(pattern, re.IGNORECASE), certain=True)
+
+
+def _possible(pattern: str) -> _Notation:
+    return _Notation(lazy_pattern(pattern, re.IGNORECASE), certain=False)
+
+
 _DASH = r"[-–—−‒‑]"
 _STAR = r"[*_`]{0,3}"
-_AMOUNT = (
-    rf"{_STAR}(?:(?:max(?:imum)?\.?|up to|out of|worth|total|weight|points|pts|marks)[:=]? ?|0 ?(?:{_DASH}|to) ?"
-    rf"|(?:_+|\?|\.\.+| )? ?/ ?)?\+?(?P<n>{NUMBER})"
+_LEAD = (
+    r"(?:(?:max(?:imum)?\.?|up to|out of|worth|total|weight|points|pts|marks)[:=]? ?"  # max 2
+    rf"|0 ?(?:{_DASH}|to) ?"  # 0-2
+    r"|(?:_++|\?|\.{2,200}+| )? ?/ ?)"  # __/2
 )
+_AMOUNT = rf"{_STAR}{_LEAD}?\+?(?P<n>{NUMBER})"
 _AFTER = r"(?: (?:max(?:imum)?|total|possible|available|in all))?"
 _BARE = rf"{_AMOUNT}{UNIT}?{_AFTER}{_STAR}"
 _WITH_UNIT = rf"{_AMOUNT}{_STAR}{UNIT}\.?{_AFTER}{_STAR}"
+_SPELLED = rf"(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)"
 _BRACKETED = rf"[(\[{{]{_BARE}[)\]}}]"
 _BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,·~]{_STAR}[ \t]?|->|\.\.\.|…|[ \t][ \t]|\t)"
 
-# In order of trust: (pattern, whether the number is surely the points).
-_NOTATIONS = tuple(
-    (re.compile(pattern, re.IGNORECASE), certain)
-    for pattern, certain in (
-        (rf"^{_STAR}{_BRACKETED}", True),  # (2) text
-        (rf"^{_WITH_UNIT}(?: for\b)?", True),  # 2 pts: text
-        (rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])", True),  # **2** - text
-        (
-            rf"^(?:(?:award|give) )?(?:up to )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)(?: for\b)?",
-            True,
-        ),  # Two marks for text
-        (rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}", True),  # +2 text, __/2 text
-        (rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?", True),  # text (2 pts): more text
-        (rf"{_BRACKETED}[*_.: ]{{0,9}}$", True),  # text (2)
-        (rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])", True),  # text - 2 points
-        (rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$", True),  # text __/2
-        (rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))", True),  # text (2): more text
-        (rf" {_WITH_UNIT}\.?$", True),  # text 2 points
-        (
-            rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)\)?\.?$",
-            True,
-        ),  # text (two marks)
-        (rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])", False),  # 2 - text
-        (rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$", False),  # text: 2
-        (rf"^{_BARE}(?=[:|]|[ \t])", False),  # 2 text
-        (rf" {_BARE}$", False),  # text 2
-    )
+# In order of trust.
+_NOTATIONS = (
+    _certain(rf"^{_STAR}{_BRACKETED}"),  # (2) text
+    _certain(rf"^{_WITH_UNIT}(?: for\b)?"),  # 2 pts: text
+    _certain(rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])"),  # **2** - text
+    _certain(rf"^(?:(?:award|give) )?(?:up to )?{_SPELLED}(?: for\b)?"),  # Two marks for text
+    _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
+    _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
+    _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)
+    _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
+    _certain(rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$"),  # text __/2
+    _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
+    _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points
+    _certain(rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?{_SPELLED}\)?\.?$"),  # text (two marks)
+    _possible(rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])"),  # 2 - text
+    _possible(rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$"),  # text: 2
+    _possible(rf"^{_BARE}(?=[:|]|[ \t])"),  # 2 text
+    _possible(rf" {_BARE}$"),  # text 2
 )
-_DIGIT = re.compile(r"[\d½¼¾]|mark|point")
-_TOTAL = re.compile(
-    r"\W*(?:(?:the |this )?(?:task |rubric )?(?:is )?(?:scored |marked |graded )?(?:there are|out of|worth)|"
-    r"(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available)"
-    r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*[\s:=|*/(–—.-]*"
-    rf"(?:({NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*(?:\W*$|[.,;(]| [(·|-])|\W*$)"
-)
-_EACH = re.compile(
-    rf"(?:[,;] )?(?<![-–−])(?P<a>{NUMBER_OR_WORD}){UNIT}? (?:each|apiece|(?:per|for each) (?:item|line|criterion|bullet))(?! \w)"
-    rf"|\b(?:each|every|all) (?:\w+ ){{0,3}}?(?:is |are )?(?:worth|scores?|earns?|gets?|carr(?:y|ies)) (?P<b>{NUMBER_OR_WORD}){UNIT}",
-    re.IGNORECASE,
-)
-_BOX = re.compile(r"^(?:\[[ xX_]?\]|[☐□])\s*")
-_LABEL = re.compile(
-    r"(\*{0,2})(?:[\[(](?=[A-Z]))?([A-Z]{1,3}[-.]?\d{1,2}[a-z]?|\d{1,2}[a-k]|\d{1,2}(?:\.\d{1,2}){1,2}|[IVX]{1,4}\.[a-z]|#\d{1,2})"
-)
-_LABEL_END = re.compile(rf"(\*{{0,2}})(?:[.):\]]| {_DASH}| \|)?(\*{{0,2}})\s+")
-_EDGES = " \t\n:–—−-|=→,…·•~"
-
-
-def stated_maximum(line: str) -> Decimal | Literal[False] | None:
-    """The number in a line such as `Total: 20 points`. `None` if it has none; `False` if it is another kind of line."""
-    found = _TOTAL.match(text := simplify(line)) or re.match(
-        rf"(?:that's )?({NUMBER}){UNIT}? (?:possible|available|in all|in total)\b", text
-    )
-    return False if found is None else to_decimal(found[1]) if found[1] else None
-
-
-def without_box(text: str) -> str:
-    return _BOX.sub("", text)
-
-
-def split_label(text: str) -> tuple[str, str]:
-    """What may be a code such as `C2` or `1.3` at the start of a line, and the rest."""
-    if (code := _LABEL.match(text)) and (end := _LABEL_END.match(text, code.end())):
-        return code[2].lstrip("#").lower(), ("" if end[1] or end[2] else code[1]) + text[end.end() :]
-    return "", text
+# Every reading needs one of these to itself: a numeral, or the unit after a spelled number.
+_SIGN_OF_POINTS = re.compile(r"[\d½¼¾]+|mark|point")
+_MINUS_SIGN = re.compile(r"(?:^|[\s(\[*])[-–—−]$")  # before the number in `(-2)`, but not in `0-2`
+_SPACE_BEFORE_BOLD_END = lazy_pattern(r"(?<!\s)\s+\*\*(?=$|[.:\s])")  # **Tone **
+_EMPTY_START = re.compile(r"^\*\*[\s:.–—-]*\*\*|^\.\s")  # what `**2 pts -** text` and `(2). text` leave
 
 
 @lru_cache(maxsize=512)
 def points_in(line: str) -> tuple[Points, ...]:
     """Every reading of a line's points, the most trusted first."""
-    if not _DIGIT.search(line):
+    if not _SIGN_OF_POINTS.search(line):
         return ()
-    readings: dict[int, Points] = {}
+    most_readings = len(_SIGN_OF_POINTS.findall(line.lower()))
+    readings: dict[int, Points] = {}  # by the number's place in the line
     for pattern, certain in _NOTATIONS:
-        if (found := pattern.search(line)) and found.start("n") not in readings and not _is_negative(found):
-            readings[found.start("n")] = Points(to_decimal(found["n"]), _without(found), certain)
+        found = pattern.search(line)
+        if found and found.start("n") not in readings and not _is_negative(found):
+            readings[found.start("n")] = Points(to_decimal(found["n"]), _text_around(found), certain)
+        if len(readings) == most_readings:
+            break
     return tuple(readings.values())
 
 
-def points_each(line: str) -> Points | None:
-    """The points that a heading or a sentence hands to each line below it: `Tone (2 points each)`."""
-    found = _EACH.search(line) if re.search("(?i)each|every|apiece|per ", line) else None
-    if found is None:
-        return None
-    rest = re.sub(
-        r"[,;]? ?\(\)|[,;]? ?\[\]|(?<=\()[,; ]+|[,; ]+(?=\))", "", line[: found.start()] + line[found.end() :]
-    )
-    return Points(to_decimal(found["a"] or found["b"]), rest.strip(_EDGES), certain=True)
+def certain_points_in(line: str) -> tuple[Points, ...]:
+    return tuple(points for points in points_in(line) if points.certain)
 
 
 def _is_negative(found: re.Match[str]) -> bool:
-    return bool(re.search(r"(?:^|[\s(\[*])[-–—−]$", found.string[: found.start("n")][-2:]))
+    return bool(_MINUS_SIGN.search(found.string[: found.start("n")][-2:]))
 
 
-def _without(found: re.Match[str]) -> str:
+def _text_around(found: re.Match[str]) -> str:
+    """The line without the match, and without the punctuation that only served it."""
     before, after = found.string[: found.start()], found.string[found.end() :]
     if found[0].count("**") % 2:
-        before, after = (before + "**", after) if before.count("**") % 2 else (before, "**" + after.lstrip(_EDGES))
+        before, after = _with_bold_restored(before, after)
     if found[0].count("(") > found[0].count(")"):
-        after = "(" + after.lstrip(",;: ")
-        before += " "
-    elif before.strip(" *"):
-        before = re.sub(r"(?<![ .])[ .]*\.\.[ .]*$", "", before).rstrip(_EDGES)
-    text = re.sub(r"(?<!\s)\s+\*\*(?=$|[.:\s])", "**", (before + after).replace("****", "").replace("**:**", ":"))
-    return balanced(re.sub(r"^\*\*[\s:.–—-]*\*\*|^\.\s", "", text.strip(_EDGES)).strip(_EDGES))
+        # `text (2 pts, no half marks)` keeps its bracket.
+        return _tidied(f"{before} ({after.lstrip(',;: ')}")
+    if before.strip(" *"):
+        before = _without_dot_leader(before).rstrip(SEPARATORS)
+    return _tidied(before + after)
+
+
+def _with_bold_restored(before: str, after: str) -> tuple[str, str]:
+    """The points took one half of a `**` pair with them."""
+    if before.count("**") % 2:
+        return f"{before}**", after
+    return before, f"**{after.lstrip(SEPARATORS)}"
+
+
+def _without_dot_leader(text: str) -> str:
+    """The dots of `Is polite ...... 2` go; a full stop stays."""
+    stripped = text.rstrip(" .")
+    return stripped if ".." in text[len(stripped) :] else text
+
+
+def _tidied(text: str) -> str:
+    if "**" in text:
+        text = _SPACE_BEFORE_BOLD_END.sub("**", text.replace("****", "").replace("**:**", ":"))
+    return balanced(_EMPTY_START.sub("", text.strip(SEPARATORS)).strip(SEPARATORS))

@@ -1,0 +1,151 @@
+"""Lines to a flat list of blocks."""
+
+import re
+
+from rubricary.reading.lazy import lazy_pattern
+from rubricary.reading.outline.block import Block, indent_of
+from rubricary.reading.outline.rows import is_piped_row, make_header, piped_row, tabbed_row
+
+PASTED_BULLET = r"[•◦▪▫‣·●○■⁃∙➤►▶▸❖◆\uf0b7\uf0a7]"
+
+_HEADING = re.compile(r"(#{1,6})(?:[ \t]+|(?=[A-Z][a-z]))")  # `## Tone`, `##Tone`; not `#3`
+_ITEM = re.compile(
+    r"(?:[-*+–—−]|o(?=\t|  ))[ \t]+"  # - text; a word processor's `o`
+    rf"|{PASTED_BULLET}[ \t]*"
+    r"|[-*+](?=\[[ xX]?\]|\([\d?])|-$"  # -[x] text, -(2) text, an empty item
+    r"|(?:(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]"  # 1. text, b) text
+    r"|\(([a-z]|[ivx]{2,4})\))(?:[ \t]+|$)"  # (b) text; but `(2)` is points
+)
+_RULE = re.compile(r"(?:[-=*_─━═—~] ?){3,}+$|\+[-=+]{3,}+$")  # ---, * * *, +---+
+_TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
+_OWN_LINE = lazy_pattern(r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no ded|auto")  # `tone: 2`, `total 7`
+_FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
+_FINISH_LENGTH = 8
+
+# An editor may have wrapped a line that is at least this long.
+_FULL_LINE = 68
+_FULL_QUOTED_LINE = 60
+_UNDERLINED_HEADING_LIMIT = 90
+
+
+def scan(lines: list[str], start: int) -> list[Block]:
+    """The blocks of all but the first `start` lines."""
+    scanner = _Scanner(lines)
+    for number, line in enumerate(lines[start:], start + 1):
+        scanner.read(line, number)
+    scanner.join_wrapped()
+    return scanner.blocks
+
+
+class _Scanner:
+    def __init__(self, lines: list[str]) -> None:
+        self.blocks: list[Block] = []
+        self._lines = lines
+        self._previous: Block | None = None  # the last block, unless a gap has followed it
+        self._wrapped: list[str] = []  # lines that continue the last block
+        self._fence = ""  # of the code that is open
+
+    def read(self, line: str, number: int) -> None:
+        text = line.strip()
+        if self._fence:
+            self._read_code(text, number)
+        elif not text:
+            self._previous = None
+        elif fence := _opening_fence(text):
+            self._fence = fence
+            self._add(Block("code", number, number, "", indent_of(line, line.lstrip())))
+        elif header := self._header_above(text):
+            make_header(header, number)
+        elif _RULE.match(text):
+            self._read_rule(text, number)
+        else:
+            self._read_block(_block(line, number, self._previous))
+
+    def join_wrapped(self) -> None:
+        """Joined once and not line by line, which would take quadratic time."""
+        if self._wrapped:
+            self.blocks[-1].text = "\n".join((self.blocks[-1].text, *self._wrapped))
+            self._wrapped.clear()
+
+    def _add(self, block: Block) -> None:
+        self.join_wrapped()
+        block.after_gap = self._previous is None
+        self.blocks.append(block)
+        self._previous = block
+
+    def _read_code(self, text: str, number: int) -> None:
+        self.blocks[-1].last = number
+        if text.startswith(self._fence) and not text.strip(self._fence[0]):
+            self._fence = ""
+
+    def _header_above(self, text: str) -> Block | None:
+        """The block that this line underlines as a table's header, if any."""
+        if self._previous is None or not _TABLE_RULE.match(text):
+            return None
+        self.join_wrapped()
+        return self._previous if "|" in self._previous.text else None
+
+    def _read_rule(self, text: str, number: int) -> None:
+        """A rule underlines a heading, divides a table's rows, or is a gap."""
+        self.join_wrapped()
+        previous = self._previous
+        if previous and previous.kind == "row":
+            return
+        if previous and _may_be_underlined(previous):
+            previous.kind, previous.last = "heading", number
+            previous.level = 1 if text[0] == "=" else 2
+        self._previous = None
+
+    def _read_block(self, block: Block) -> None:
+        if self._previous and _continues(self._previous, block, line_above=self._lines[block.line - 2]):
+            self._wrapped.append(block.text)
+            self._previous.last = block.line
+        else:
+            self._add(block)
+
+
+def _opening_fence(text: str) -> str:
+    """The backticks or tildes that open a block of code. Code that closes on the same line opens none."""
+    if not text.startswith(("```", "~~~")):
+        return ""
+    rest = text.lstrip(text[0])
+    return "" if text[:3] in rest else text[: len(text) - len(rest)]
+
+
+def _may_be_underlined(block: Block) -> bool:
+    return block.kind == "text" and block.after_gap and len(block.text) < _UNDERLINED_HEADING_LIMIT
+
+
+def _block(line: str, number: int, previous: Block | None) -> Block:
+    text, indent = line.strip(), indent_of(line, line.lstrip())
+    row_above = previous if previous and previous.kind == "row" else None
+    if heading := _HEADING.match(text):
+        return Block("heading", number, number, text[heading.end() :].rstrip("# "), level=len(heading[1]))
+    if text[0] == ">":
+        return Block("quote", number, number, text.lstrip("> \t"), indent)
+    if is_piped_row(text, row_above):
+        return piped_row(text, number, indent, row_above)
+    # In a tab-separated table, `1.` starts a numbered row and not a list.
+    if (marker := _ITEM.match(text)) and not (row_above and "\t" in text[marker.end() :]):
+        return Block("item", number, number, text[marker.end() :], indent, ordinal=marker[1] or marker[2] or "")
+    if "\t" in text:
+        return tabbed_row(line, number, indent, row_above)
+    return Block("text", number, number, text, indent)
+
+
+def _continues(previous: Block, block: Block, line_above: str) -> bool:
+    """Whether a line only continues the sentence above it."""
+    if block.kind == "quote":
+        return previous.kind == "quote" and len(line_above) >= _FULL_QUOTED_LINE and not _ITEM.match(block.text)
+    if block.kind != "text" or previous.kind not in ("text", "item") or block.indent > previous.indent:
+        return False
+    return _breaks_off(line_above) and _starts_mid_sentence(block.text)
+
+
+def _breaks_off(line: str) -> bool:
+    return len(line) >= _FULL_LINE and not _FINISHED.search(line.rstrip()[-_FINISH_LENGTH:])
+
+
+def _starts_mid_sentence(text: str) -> bool:
+    has_columns = "  " in text
+    return text[0].islower() and not has_columns and not _OWN_LINE.match(text)

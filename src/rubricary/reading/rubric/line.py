@@ -1,0 +1,126 @@
+"""One line of the scoring section, with the points that it may give."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+
+from rubricary.reading.outline import Block
+from rubricary.reading.rubric.labels import may_be_decimal, split_label, without_box
+from rubricary.reading.rubric.points import Points, points_in
+
+# How a line is written, the most telling trait first: `("item", "A1", "bold", "")`.
+Look = tuple[str, ...]
+# The looks of lines that the reader itself puts above others.
+GROUP: Look = ("group",)
+TABLE: Look = ("table",)
+
+_HEADING_NUMBER = re.compile(r"(\d{1,2}|[A-Z])[.)] +")  # `2. Tone`, `B) Tone`
+_STARTS_WITH_NUMBER = re.compile(r"[*(\[+ ]*\d")  # `**(2)** text`
+_SHAPES = ((re.compile(r"[A-Z]+"), "A"), (re.compile(r"[a-z]+"), "a"), (re.compile(r"\d+"), "1"))
+_MOST_WRAPPED_LINES = 8
+_ENOUGH_CAPITALS = 8
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A category, a criterion or prose: which of them is not known yet."""
+
+    block: Block
+    text: str
+    readings: tuple[Points, ...]  # the most trusted first
+    look: Look  # tells one level from another where the indentation does not
+    label: str = ""
+    guidance: str = ""
+    children: "list[Line]" = field(default_factory=list)
+    below: list[Block] = field(default_factory=list)  # the block's children that are no part of `text`
+
+    @property
+    def points(self) -> Points | None:
+        return self.readings[0] if self.readings else None
+
+    @property
+    def name(self) -> str:
+        """The text without the points."""
+        return self.readings[0].text if self.readings else self.text
+
+    @property
+    def is_certain(self) -> bool:
+        return bool(self.readings) and self.readings[0].certain
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether it has points, or any line below it has."""
+        return bool(self.readings) or any(child.is_pointed for child in self.children)
+
+    @property
+    def total(self) -> Decimal:
+        """Its own points, or else the sum of those below it."""
+        return self.readings[0].value if self.readings else total_of(self.children)
+
+    def give(self, points: Points) -> None:
+        """Take the points that a line above hands down."""
+        self.readings = (Points(points.value, self.text, certain=True),)
+
+
+def total_of(lines: Iterable[Line]) -> Decimal:
+    return sum([line.total for line in lines], Decimal(0))
+
+
+def read_line(block: Block) -> Line:
+    """The line alone: `tree` adds its children."""
+    run_on = _own_run_on(block)
+    pieces = [without_box(block.text), *(child.text for child in run_on)]
+    label, text = _label_and_text(block, " ".join(pieces).replace("\n", " "))
+    guidance = ""
+    if run_on and not _STARTS_WITH_NUMBER.match(text):
+        text, guidance = _cut_after_points(pieces) or (text, "")
+    bold = "bold" if pieces[0].startswith("**") else ""
+    capitals = "capitals" if text[:_ENOUGH_CAPITALS].isupper() else ""
+    look = (block.kind, _shape(block.ordinal or label), bold, capitals)
+    label = label or block.ordinal.lower()
+    return Line(block, text, points_in(text), look, label, guidance, below=block.children[len(run_on) :])
+
+
+def _own_run_on(block: Block) -> list[Block]:
+    """Under a plain line, indented lines with points of their own are its criteria, and not its text."""
+    run_on = block.run_on()
+    are_criteria = block.kind != "item" and any(points_in(child.text) for child in run_on)
+    return [] if are_criteria else run_on
+
+
+def _label_and_text(block: Block, text: str) -> tuple[str, str]:
+    if block.kind == "heading" and (numbered := _HEADING_NUMBER.match(text)):
+        return numbered[1].lower(), text[numbered.end() :]
+    label, rest = split_label(text)
+    if may_be_decimal(label) and _label_is_points(text, rest):
+        return "", text
+    return label, rest
+
+
+def _label_is_points(text: str, rest: str) -> bool:
+    """The 1.5 is the points in `1.5 Is polite`, and a label in `1.5 Is polite (2)`."""
+    return not points_in(rest) or (_has_certain_points(text) and not _has_certain_points(rest))
+
+
+def _cut_after_points(pieces: list[str]) -> tuple[str, str] | None:
+    """Where points end one line of a wrapped item, the text ends too, and the lines after it are guidance."""
+    for count in range(1, min(len(pieces), _MOST_WRAPPED_LINES + 1)):
+        _, text = split_label(" ".join(pieces[:count]))
+        if _has_certain_points(text):
+            return text, " ".join(pieces[count:])
+    return None
+
+
+def _has_certain_points(text: str) -> bool:
+    readings = points_in(text)
+    return bool(readings) and readings[0].certain
+
+
+@lru_cache(maxsize=256)
+def _shape(label: str) -> str:
+    """`2.1` and `3.4` have one shape, and `3` another."""
+    for run, symbol in _SHAPES:
+        label = run.sub(symbol, label)
+    return label

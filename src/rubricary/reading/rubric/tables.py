@@ -1,0 +1,82 @@
+"""A table of criteria as lines."""
+
+import re
+
+from rubricary.reading.inline import simplify
+from rubricary.reading.lazy import lazy_pattern
+from rubricary.reading.numbers import NUMBER, to_decimal
+from rubricary.reading.outline import Block
+from rubricary.reading.rubric.columns import Columns, Layout, is_points
+from rubricary.reading.rubric.line import TABLE, Line, Look, read_line
+from rubricary.reading.rubric.points import Points, certain_points_in, points_in
+
+_NUMBER = lazy_pattern(NUMBER)
+_WORD_CHARACTER = re.compile(r"\w")
+_LETTER = re.compile(r"[a-z]")
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def table_lines(table: list[Block]) -> list[Line]:
+    columns = Columns(table)
+    if columns.points is None:
+        return [line for line in map(_row_as_text, columns.rows) if line.is_certain]
+    layout = columns.layout()
+    if layout is None:
+        return []
+    lines = _lines_by_category(columns.rows, layout)
+    if _header_names_category(layout):
+        return [Line(table[0], layout.text.cell(table[0]), readings=(), look=TABLE, children=lines)]
+    return lines
+
+
+def _row_as_text(row: Block) -> Line:
+    """With no column of points, a row can still state its own: `| Is polite (2) | |`."""
+    text = " ".join(filter(None, row.cells))
+    return Line(row, text, points_in(text), look=("row",))
+
+
+def _header_names_category(layout: Layout) -> bool:
+    """With a table for each category, the header may be `Tone | Points`."""
+    return layout.category is None and bool(layout.text.name) and not layout.text.is_named_for_text
+
+
+def _lines_by_category(rows: list[Block], layout: Layout) -> list[Line]:
+    if layout.category is None or layout.category is layout.text:
+        return [_row_line(row, layout) for row in rows]
+    lines: list[Line] = []
+    for row in rows:
+        if not layout.text.cell(row):
+            lines.append(_row_line(row, layout))
+            continue
+        if category := _new_category(layout.category.cell(row), row, lines):
+            lines.append(category)
+        (lines[-1].children if lines else lines).append(_row_line(row, layout))
+    return lines
+
+
+def _new_category(cell: str, row: Block, above: list[Line]) -> Line | None:
+    """`None` where the cell repeats the last category, in words or by a blank or a ditto mark."""
+    if not _WORD_CHARACTER.search(cell) or simplify(cell) == "ditto":
+        return None
+    category = read_line(Block("heading", row.line, row.line, cell))
+    is_repeated = bool(above) and simplify(category.name) == simplify(above[-1].name)
+    return None if is_repeated else category
+
+
+def _row_line(row: Block, layout: Layout) -> Line:
+    text = layout.text.cell(row) or next((cell for cell in row.cells if cell and not is_points(cell)), "")
+    readings = _cell_points(layout.points.cell(row), text) or certain_points_in(text)
+    label = simplify(layout.label.cell(row)).strip("#.") if layout.label else ""
+    guidance = " ".join(cell for index, cell in enumerate(row.cells) if cell and index in layout.guidance)
+    return Line(row, text, readings, _look(text, label), label, guidance)
+
+
+def _look(text: str, label: str) -> Look:
+    shape = _DIGITS.sub("1", _LETTER.sub("a", label))
+    return ("row", "bold" if text.startswith("**") else "", *shape.split(" "))
+
+
+def _cell_points(cell: str, text: str) -> tuple[Points, ...]:
+    """A cell such as `0/1/2` gives its highest number."""
+    numbers = _NUMBER.findall(simplify(cell)) if is_points(cell) else []
+    return (Points(max(map(to_decimal, numbers)), text, certain=True),) if numbers else ()

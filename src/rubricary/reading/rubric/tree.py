@@ -1,0 +1,84 @@
+"""The scoring section as a tree of lines, whether it was written as headings, lists or tables."""
+
+import re
+from collections.abc import Iterator
+
+from rubricary.reading.inline import simplify
+from rubricary.reading.lazy import lazy_pattern
+from rubricary.reading.outline import Block
+from rubricary.reading.rubric.line import GROUP, Line, read_line
+from rubricary.reading.rubric.parts import Part
+from rubricary.reading.rubric.points import points_in
+from rubricary.reading.rubric.tables import table_lines
+
+_SCORING_NAME = re.compile(r"(?:scoring|criteria|points|rubric|checklist|checks|skeleton)\W*")
+_INLINE_CATEGORY = lazy_pattern(r"(?P<name>[^:;–—(]{2,40}?)(?::| [-–—]) (?P<criteria>.+;.+)")
+_SEMICOLON = re.compile(r";\s+")
+
+
+def scoring_tree(parts: list[Part], used: set[Block]) -> list[Line]:
+    """The lines of these parts, nested under their headings."""
+    top: list[Line] = []
+    enclosing: list[Line] = []
+    for part in parts:
+        lines = lines_of([block for block in part.blocks if block not in used])
+        if part.heading is None or part.opens_topic or (lines and _only_names_scoring(part)):
+            top += lines
+            enclosing.clear()
+            continue
+        heading = read_line(part.heading)
+        heading.children = lines
+        while enclosing and enclosing[-1].block.level >= part.level:
+            enclosing.pop()
+        (enclosing[-1].children if enclosing else top).append(heading)
+        enclosing.append(heading)
+    return top
+
+
+def _only_names_scoring(part: Part) -> bool:
+    """`### Criteria` under `## Scoring` is no category."""
+    return bool(_SCORING_NAME.fullmatch(simplify(part.title)))
+
+
+def lines_of(blocks: list[Block]) -> list[Line]:
+    lines: list[Line] = []
+    for group in _tables_and_others(blocks):
+        first = group[0]
+        if first.kind == "row":
+            lines += table_lines(group)
+        elif first.kind in ("item", "text"):
+            lines.append(_inline_category(first) or _with_children(read_line(first)))
+    return lines
+
+
+def _with_children(line: Line) -> Line:
+    if line.below:
+        line.children = lines_of(line.below)
+    return line
+
+
+def _inline_category(block: Block) -> Line | None:
+    """A whole category on one plain line: `Tone — is polite (2); is brief (1)`."""
+    found = _INLINE_CATEGORY.match(block.text) if block.kind == "text" else None
+    if found is None:
+        return None
+    pieces = [Line(block, text, points_in(text), look=("piece",)) for text in _SEMICOLON.split(found["criteria"])]
+    if not all(piece.is_certain for piece in pieces):
+        return None
+    return Line(block, found["name"], readings=(), look=GROUP, children=pieces)
+
+
+def _tables_and_others(blocks: list[Block]) -> Iterator[list[Block]]:
+    """The rows of each table together, and each other block alone."""
+    group: list[Block] = []
+    for block in blocks:
+        if group and not _continues_table(group[-1], block):
+            yield group
+            group = []
+        group.append(block)
+    if group:
+        yield group
+
+
+def _continues_table(previous: Block, block: Block) -> bool:
+    return previous.kind == block.kind == "row" and not block.is_header and not block.after_gap
