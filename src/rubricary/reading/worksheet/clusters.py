@@ -1,26 +1,35 @@
-"""Runs of notations that belong together, such as `(2): ✅ 1`, and how much each looks like a mark."""
+"""Runs of notations that belong together, such as `(2): ✅ 1`, and how each stands among the words around it."""
 
 import re
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.worksheet.notations import Token, token_at, tokens
+from rubricary.reading.worksheet.notations import MARKS, NUMERIC, POINTERS, VERDICTS, Kind, Token, has_kind, tokens
 
-NUMERIC = ("fraction", "number", "loss")
-VERDICTS = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
-
+# What may stand between two notations of one mark: `partial, so 1`.
 _GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
+# What makes a notation a part of a phrase: `2 ports`, `2 × 3`, but not `2 because`.
 _GOES_ON = re.compile(
-    r"[|^*]\w| [×+=] | (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]"
+    r"[|^*]\w| [×+=] "
+    r"| (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]"
 )
+# The characters before a cluster that set it apart: `text: 1`, `text  1`.
 _SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
+_SEPARATOR = re.compile(r",|  |\t")  # `yes, 4/4`
 _QUOTED = re.compile(r'"[^"]{1,400}"')
-_OPENS_LIKE_A_MARK = re.compile(r"[^a-z]|(?:yes|no|y|n|x|pass|fail|met|not|part|half|ok|full|miss|tbd|n/a)")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_CLOSING_PUNCTUATION = f" .!)]{BOLD}"
+# How far to look for a word, before and after a cluster.
+_LOOK_BACK, _LOOK_AHEAD = 200, 9
+
+COLUMN_GAPS = ("  ", " \t")
 
 
 class Cluster(NamedTuple):
-    """`closed`: no word runs on from it. `apart`: punctuation or space comes before it."""
+    """`closed`: no word runs on from it. `apart`: punctuation or space comes before it. `last`: it ends `text`."""
 
     tokens: list[Token]
     closed: bool
@@ -37,136 +46,128 @@ class Cluster(NamedTuple):
     def end(self) -> int:
         return self.tokens[-1].end
 
-    def has(self, *kinds: str) -> bool:
-        return any(token.kind in kinds for token in self.tokens)
+    def has(self, *kinds: Kind) -> bool:
+        return has_kind(self.tokens, *kinds)
+
+    def is_next_after(self, position: int) -> bool:
+        """Whether no word stands between `position` and this cluster."""
+        return not _LETTER_OR_DIGIT.search(self.text, position, min(self.start, position + _LOOK_BACK))
 
     def without_misfits(self, points: Decimal) -> "Cluster":
         """Drop numbers that cannot be the award, if something else can: the 999 in `rings 999   YES`."""
-        numbers = [token for token in self.tokens if token.kind in NUMERIC]
-        misfits = [token for token in numbers if self._is_misfit(token, points)]
-        rest = [token for token in self.tokens if token not in misfits]
-        if not misfits or not any(token.kind in (*NUMERIC, *VERDICTS) for token in rest):
+        kept = [token for place, token in enumerate(self.tokens) if not self._is_misfit(place, points)]
+        if len(kept) == len(self.tokens) or not has_kind(kept, *MARKS):
             return self
-        return self._replace(tokens=rest, closed=self.closed or self.tokens[-1] in misfits, apart=True)
+        return self._replace(tokens=kept, closed=self.closed or kept[-1] is not self.tokens[-1], apart=True)
 
-    def _is_misfit(self, token: Token, points: Decimal) -> bool:
-        if token.kind != "fraction":
-            return token.values[0] > points
-        place = self.tokens.index(token)
-        before = (
-            self.text[self.tokens[place - 1].end : token.start] if place else self.text[token.start - 2 : token.start]
-        )
-        is_beside_the_mark = (
-            bool(re.search(r",|  |\t", before))
-            if place
-            else before[:1].isalpha() and self.text.startswith("  ", token.end)
-        )
-        runs_on = place > 0 and bool(_GOES_ON.match(self.text, token.end))
-        return token.values[1] != points and (is_beside_the_mark or runs_on)
+    def _is_misfit(self, place: int, points: Decimal) -> bool:
+        token = self.tokens[place]
+        if token.kind == "fraction":
+            return token.values[1] != points and self._is_beside_the_mark(place)
+        return token.kind in NUMERIC and token.value > points
 
-
-def leading(text: str) -> tuple[list[Token], int]:
-    """The notations that open a line, and where its own words start."""
-    found: list[Token] = []
-    position = _skip_glue(text, 0, brackets=False)
-    while _OPENS_LIKE_A_MARK.match(text, position) and (token := _lead_token(text, position)):
-        goes_on = _GOES_ON.match(text, token.end) and not text.startswith(("  ", " \t"), token.end)
-        is_word = token.text[0].isalpha() and token.text not in ("pass", "fail", "partial", "yes", "y", "x")
-        has_number = any(earlier.kind in (*NUMERIC, "bracket") for earlier in found)
-        is_text = (token.kind == "number" and has_number) or is_word
-        if token.kind in ("label", "arrow") and not found:
-            break
-        is_text = is_text or (
-            token.kind == "fraction" and bool(found) and (token.values[1] > 100 or " of " in token.text)
-        )
-        if (goes_on and is_text) or (token.kind == "loss" and goes_on):
-            break
-        found.append(token)
-        position = _skip_glue(text, token.end, brackets=True)
-    return found, position
+    def _is_beside_the_mark(self, place: int) -> bool:
+        """The 4/4 of `finds 4/4   yes`, `yes, 4/4` and `yes 4/4 ports`."""
+        token = self.tokens[place]
+        if place == 0:
+            follows_a_word = token.start >= 2 and self.text[token.start - 2].isalpha()
+            return follows_a_word and self.text.startswith("  ", token.end)
+        is_separate = _SEPARATOR.search(self.text, self.tokens[place - 1].end, token.start)
+        return bool(is_separate) or words_go_on(token, self.text)
 
 
-def _lead_token(text: str, position: int) -> Token | None:
-    token = token_at(text, position)
-    if token is None and text[position] in "([":
-        token = token_at(text, _skip_glue(text, position + 1, brackets=False))
-    return token
-
-
-def _skip_glue(text: str, position: int, *, brackets: bool) -> int:
-    while position < len(text):
-        letter = text[position]
-        is_sign = letter in "-." and text[position + 1 : position + 2].isdigit()
-        if is_sign or not (letter in f" \t{BOLD}:|*-.," or (brackets and letter in ")]")):
-            break
-        position += 1
-    return position
-
-
-def clusters(text: str) -> list[Cluster]:
+# Aligning a line, and then reading its mark, ask about the same text.
+@lru_cache(maxsize=128)
+def clusters(text: str) -> Sequence[Cluster]:
     """Quotations are evidence, so nothing in them counts."""
     if '"' in text:
         text = _QUOTED.sub(lambda quote: '"' + "q" * (len(quote[0]) - 2) + '"', text)
-    groups: list[list[Token]] = []
+    return [_cluster(kept, text) for group in _groups(text) if (kept := _without_idle_pointers(group))]
+
+
+def words_go_on(token: Token, text: str) -> bool:
+    return bool(_GOES_ON.match(text, token.end))
+
+
+def _groups(text: str) -> Iterator[list[Token]]:
+    group: list[Token] = []
+    kinds: set[Kind] = set()
     for token in tokens(text):
-        if groups and _joins(groups[-1], token, text):
-            groups[-1].append(token)
-        else:
-            groups.append([token])
-    found = []
-    for group in groups:
-        while group and group[-1].kind in ("label", "arrow"):
-            group.pop()
-        if group:
-            start, end = group[0].start, group[-1].end
-            closed = not _runs_on(group[-1], text) or (
-                len(group) > 1 and not _runs_on(group[0], text) and group[0].kind in VERDICTS
-            )
-            apart = group[0].kind in ("bracket", "arrow") or bool(_SET_APART.search(text[max(0, start - 3) : start]))
-            bold = any(text[max(0, token.start - 1) : token.start] == BOLD for token in group)
-            found.append(Cluster(group, closed, apart, bold, not text[end : end + 9].strip(f" .!)]{BOLD}"), text))
-    return found
+        if group and not _joins(token, group[-1], kinds, text):
+            yield group
+            group, kinds = [], set()
+        group.append(token)
+        kinds.add(token.kind)
+    yield group
+
+
+def _without_idle_pointers(group: list[Token]) -> list[Token]:
+    while group and group[-1].kind in POINTERS:
+        group.pop()
+    return group
+
+
+def _cluster(group: list[Token], text: str) -> Cluster:
+    first, last = group[0], group[-1]
+    return Cluster(
+        group,
+        closed=not _runs_on(last, text) or (first.kind in VERDICTS and not _runs_on(first, text)),
+        apart=first.kind in ("bracket", "arrow") or bool(_SET_APART.search(_before(first, text, 3))),
+        bold=any(_before(token, text, 1) == BOLD for token in group),
+        last=not text[last.end : last.end + _LOOK_AHEAD].strip(_CLOSING_PUNCTUATION),
+        text=text,
+    )
+
+
+def _before(token: Token, text: str, length: int) -> str:
+    return text[max(0, token.start - length) : token.start]
 
 
 def _runs_on(token: Token, text: str) -> bool:
-    # A verdict set in a column of its own is one, whatever follows.
-    in_column = token.kind in VERDICTS and text[max(0, token.start - 2) : token.start] in ("  ", " \t")
-    is_complete = (
-        token.text == "yes"
-        or token.text[0] == "+"
-        or in_column
-        or not token.text[-1].isalnum()
-        or (token.values and token.text[-1].isalpha() and not token.text[0].isalpha())
-    )
-    return not is_complete and bool(_GOES_ON.match(text, token.end))
+    return words_go_on(token, text) and not _is_complete(token, text)
 
 
-def _joins(group: list[Token], token: Token, text: str) -> bool:
-    gap = text[group[-1].end : token.start]
+def _is_complete(token: Token, text: str) -> bool:
+    """Whether a notation is a mark whatever follows it: `yes`, `+1`, `✓`, `2 pts`, or a verdict in its own column."""
+    if token.text == "yes" or token.text.startswith("+") or not token.text[-1].isalnum():
+        return True
+    has_unit = bool(token.values) and token.ends_with_letter and not token.starts_with_letter
+    return has_unit or (token.kind in VERDICTS and _before(token, text, 2) in COLUMN_GAPS)
+
+
+def _joins(token: Token, previous: Token, kinds: set[Kind], text: str) -> bool:
+    """Whether a token belongs to the group that ends with `previous` and holds these `kinds`."""
+    gap = text[previous.end : token.start]
     if not _GLUE.fullmatch(gap):
         return False
-    if group[-1].kind in ("label", "arrow"):
+    if previous.kind in POINTERS:
         return True
-    has_number = any(earlier.kind in NUMERIC for earlier in group)
-    if (
-        "." in gap
-        and ".." not in gap
-        and token.kind == "number"
-        and not token.text[-1].isalpha()
-        and text[token.end : token.end + 1] not in ("", ".")
-    ):
+    if _opens_a_sentence(token, gap, text) or _is_citation(token):
         return False
-    if has_number and ("." in gap or (token.kind != "arrow" and token.text[0].isalpha() and gap.strip(" ("))):
+    if not kinds.isdisjoint(NUMERIC) and _starts_the_evidence(token, gap):
         return False
-    # `[3]` after a verdict cites the transcript.
-    if token.kind == "bracket" and token.text[0] == "[" and token.text[1:-1].isdigit():
-        return False
-    follows_points = all(earlier.kind in ("bracket", "maximum") for earlier in group) and token.kind in NUMERIC
-    # In `PARTLY 10 of the 15` and `NO 0 not mentioned`, the number is the mark although words run on.
-    follows_points = follows_points or (
-        gap == " "
-        and group[-1].kind in ("partial", "none", "full")
-        and token.kind in NUMERIC
-        and group[-1].text.isalpha()
-    )
-    return token.kind in ("label", "arrow") or follows_points or not _runs_on(token, text)
+    return token.kind in POINTERS or _is_awaited(token, previous, gap, kinds) or not _runs_on(token, text)
+
+
+def _opens_a_sentence(token: Token, gap: str, text: str) -> bool:
+    """The 2 of `yes. 2, not 3, were named`."""
+    after_full_stop = "." in gap and ".." not in gap
+    is_bare_number = token.kind == "number" and not token.ends_with_letter
+    return after_full_stop and is_bare_number and text[token.end : token.end + 1] not in ("", ".")
+
+
+def _is_citation(token: Token) -> bool:
+    """`[3]` after a verdict cites the transcript."""
+    return token.kind == "bracket" and token.text.startswith("[") and token.text[1:-1].isdigit()
+
+
+def _starts_the_evidence(token: Token, gap: str) -> bool:
+    """After a number, a full stop ends the mark, and so does punctuation and a word: `1/2 - wrong`."""
+    return "." in gap or (token.starts_with_letter and bool(gap.strip(" (")))
+
+
+def _is_awaited(token: Token, previous: Token, gap: str, kinds: set[Kind]) -> bool:
+    """In `(2) 1 vague` and `NO 0 not mentioned`, the number is the mark although words run on."""
+    follows_points = kinds <= {"bracket", "maximum"}
+    follows_verdict = gap == " " and previous.kind in ("partial", "none", "full") and previous.text.isalpha()
+    return token.kind in NUMERIC and (follows_points or follows_verdict)

@@ -1,8 +1,8 @@
 """What each column of a worksheet's table holds."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block
@@ -11,98 +11,131 @@ from rubricary.reading.worksheet.rounds import Rounds
 Role = Literal["id", "category", "text", "max", "points", "award", "verdict", "lost", "count", "other", "note"]
 
 # The first pattern found in a column's name gives its role. `points` may be the maximum or the award.
-_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = tuple(
-    (role, re.compile(pattern))
-    for role, pattern in (
-        ("other", r"^[δ∆±]|^(?:delta|change|diff\w*|vs\b.*|trend|was|before|%|percent\w*)$"),
-        ("id", r"^(?:#|no\.?|nr\.?|id|ref\.?|code)$"),
-        ("note", r"evidence|note|comment|why|reason|remark|justif|rationale|detail|quote|observ|where|finding"),
-        ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
-        ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
-        ("lost", r"\blost\b|deducted|docked|^off$"),
-        (
-            "award",
-            r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|effect|impact|taken|\bnet\b|^mine$",
-        ),
-        ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
-        ("award", r"score|result|^mark$|grade|credit|rating|total"),
-        ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b|^(?:malus|penalty|deduction)$"),
-        ("category", r"^(?:cat\b|category|section|area|dimension|group)"),
-    )
+_ROLE_NAMES: tuple[tuple[Role, str], ...] = (
+    ("other", r"^[δ∆±]|^(?:delta|change|diff\w*|vs\b.*|trend|was|before|%|percent\w*)$"),
+    ("id", r"^(?:#|no\.?|nr\.?|id|ref\.?|code)$"),
+    ("note", r"evidence|note|comment|why|reason|remark|justif|rationale|detail|quote|observ|where|finding"),
+    ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
+    ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
+    ("lost", r"\blost\b|deducted|docked|^off$"),
+    ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|^mine$"),
+    ("award", r"effect|impact|taken|\bnet\b"),
+    ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
+    ("award", r"score|result|^mark$|grade|credit|rating|total"),
+    ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b|^(?:malus|penalty|deduction)$"),
+    ("category", r"^(?:cat\b|category|section|area|dimension|group)"),
 )
-_VALUE = re.compile(r"[-+(\[ ]*(?:[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?)[)\]]?(?: (?://|#|\().*)?")
+_ROLES = tuple((role, re.compile(pattern)) for role, pattern in _ROLE_NAMES)
+
+# In a column's name.
+_ABOUT_A_ROUND = re.compile(r"evidence|note|comment|^[δ∆]|vs\b")  # `v2 notes`, `v2 vs v1`
+_REPEATS = re.compile(r"hits|times|count|occ|repeat")  # `max hits`
+_PROSE = re.compile(r"evidence|note|comment|why")
+_FINAL = re.compile(r"final|agreed")
+_POINTS = re.compile(r"poin|pts|mark")
+
+# In a cell.
+_VALUE = re.compile(
+    r"[-+(\[ ]*[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?[)\]]?"  # `1/2`, `(-2 pts)`, `2 → 1`
+    r"(?: (?://|#|\().*)?"  # ` (vague)`
+)
 _OPENS_WITH_VERDICT = re.compile(
-    r"(?:[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*)"
+    r"[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]"  # `✓ named`, `[x]`
+    r"|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*"  # `no, vague`
 )
+_COULD_BE_AN_AMOUNT = re.compile(r"[\d½]|^\W*$|^.$")  # `2`, `-`, `x`
 
 
-def column_roles(header: Block, rows: Sequence[Block], rounds: Rounds) -> list[Role]:
-    names = [simplify(name) for name in header.cells]
-    columns = [
-        [simplify(row.cells[i]) for row in rows if i < len(row.cells) and row.cells[i]] for i in range(len(names))
-    ]
-    roles = [_role(name, cells, rounds) for name, cells in zip(names, columns, strict=True)]
-    if "text" not in roles:
-        # A table of categories, or one whose lines stand under a name such as `Finding`.
-        wordy = [i for i, role in enumerate(roles) if role == "category"] or [
-            i for i, role in enumerate(roles[:2]) if role != "id" and not _mostly(_VALUE, columns[i])
-        ]
-        if wordy and (roles[wordy[0]] == "category" or "id" not in roles):
-            roles[wordy[0]] = "text"
-    texts = [i for i, role in enumerate(roles) if role == "text"]
-    for index in texts[1:]:
-        roles[index] = "note"
-    awards = [i for i, role in enumerate(roles) if role == "award"]
-    preferred = [i for i in awards if re.search("final|agreed", names[i])] or [
-        i for i in awards if rounds.names_this(names[i])
-    ]
-    for index in awards if preferred else ():
-        roles[index] = "award" if index in preferred else "other"
-    if "points" in roles and "max" in roles and "award" not in roles:
-        roles[roles.index("points")] = "award"
-    elif (
-        roles.count("points") == 2
-        and "award" not in roles
-        and "max" not in roles
-        and not re.search("poin|pts|mark", names[_last(roles, "points")])
-    ):
-        roles[_last(roles, "points")] = "award"
-    if "award" in roles and "max" in roles:
-        roles = ["note" if role == "points" else role for role in roles]
+class _Column(NamedTuple):
+    name: str
+    cells: list[str]
+
+    def is_mostly(self, pattern: re.Pattern[str]) -> bool:
+        return sum(bool(pattern.fullmatch(cell)) for cell in self.cells) > len(self.cells) / 2
+
+
+def column_roles(header: Block, rows: Iterable[Block], rounds: Rounds) -> list[Role]:
+    columns = _columns(header, rows)
+    roles = [_role(column, rounds) for column in columns]
+    _choose_the_text(roles, columns)
+    _choose_the_award(roles, columns, rounds)
+    _settle_points(roles, columns)
     return roles
 
 
-def _role(name: str, cells: list[str], rounds: Rounds) -> Role:
-    if rounds.names_this(name) and not re.search(r"evidence|note|comment|^[δ∆]|vs\b", name):
+def _columns(header: Block, rows: Iterable[Block]) -> list[_Column]:
+    columns = [_Column(simplify(name), []) for name in header.cells]
+    for row in rows:
+        for column, cell in zip(columns, row.cells, strict=False):
+            if cell:
+                column.cells.append(simplify(cell))
+    return columns
+
+
+def _role(column: _Column, rounds: Rounds) -> Role:
+    if rounds.names_this(column.name) and not _ABOUT_A_ROUND.search(column.name):
         return "award"
-    if rounds.names_another(name):
+    if rounds.names_another(column.name):
         return "other"
-    role = next((role for role, pattern in _ROLES if pattern.search(name)), None)
-    if role == "max" and re.search("hits|times|count|occ|repeat", name):
+    named = next((role for role, pattern in _ROLES if pattern.search(column.name)), None)
+    if named == "max" and _REPEATS.search(column.name):
         return "other"
-    if (
-        role in (None, "note")
-        and _mostly(_OPENS_WITH_VERDICT, cells)
-        and not re.search("evidence|note|comment|why", name)
-    ):
+    if named in (None, "note") and _holds_verdicts(column):
         return "verdict"
-    if (
-        role in ("max", "points", "count", "lost")
-        and cells
-        and not any(re.search(r"[\d½]|^\W*$|^.$", cell) for cell in cells)
-    ):
+    if named in ("max", "points", "count", "lost") and _holds_only_words(column):
         return "text"
-    if role:
-        return role
-    if _mostly(_VALUE, cells):
-        counts_up = len(cells) > 2 and [cell.rstrip(".") for cell in cells[:3]] == ["1", "2", "3"]
-        return "id" if counts_up else "points"
-    return "text" if cells else "note"
+    return named or _role_by_cells(column)
 
 
-def _last(roles: list[Role], role: Role) -> int:
-    return len(roles) - 1 - roles[::-1].index(role)
+def _holds_verdicts(column: _Column) -> bool:
+    return not _PROSE.search(column.name) and column.is_mostly(_OPENS_WITH_VERDICT)
 
 
-def _mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:
-    return sum(bool(pattern.fullmatch(cell)) for cell in cells) * 2 > len(cells)
+def _holds_only_words(column: _Column) -> bool:
+    return bool(column.cells) and not any(map(_COULD_BE_AN_AMOUNT.search, column.cells))
+
+
+def _role_by_cells(column: _Column) -> Role:
+    if not column.is_mostly(_VALUE):
+        return "text" if column.cells else "note"
+    counts_up = [cell.rstrip(".") for cell in column.cells[:3]] == ["1", "2", "3"]
+    return "id" if counts_up else "points"
+
+
+def _choose_the_text(roles: list[Role], columns: list[_Column]) -> None:
+    """One column names each row. It may be headed `Category`, or by a name such as `Finding`."""
+    if "text" in roles:
+        for place in _places(roles, "text")[1:]:
+            roles[place] = "note"
+    elif "category" in roles:
+        roles[roles.index("category")] = "text"
+    elif "id" not in roles:
+        wordy = [place for place, column in enumerate(columns[:2]) if not column.is_mostly(_VALUE)]
+        if wordy:
+            roles[wordy[0]] = "text"
+
+
+def _choose_the_award(roles: list[Role], columns: list[_Column], rounds: Rounds) -> None:
+    """Of several columns of awards, the final one counts, or else this round's."""
+    awards = _places(roles, "award")
+    final = {place for place in awards if _FINAL.search(columns[place].name)}
+    if preferred := final or {place for place in awards if rounds.names_this(columns[place].name)}:
+        for place in set(awards) - preferred:
+            roles[place] = "other"
+
+
+def _settle_points(roles: list[Role], columns: list[_Column]) -> None:
+    """`Points` is the award beside a maximum. So is the second of `Points` and a grader's initials."""
+    points = _places(roles, "points")
+    if points and "award" not in roles:
+        if "max" in roles:
+            roles[points[0]] = "award"
+        elif len(points) == 2 and not _POINTS.search(columns[points[1]].name):
+            roles[points[1]] = "award"
+    if "award" in roles and "max" in roles:
+        for place in _places(roles, "points"):
+            roles[place] = "note"
+
+
+def _places(roles: list[Role], wanted: Role) -> list[int]:
+    return [place for place, role in enumerate(roles) if role == wanted]

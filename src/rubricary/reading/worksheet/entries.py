@@ -9,27 +9,30 @@ from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.columns import Role, column_roles
 from rubricary.reading.worksheet.guide import Guide
+from rubricary.reading.worksheet.labels import split_label
 from rubricary.reading.worksheet.rounds import Rounds
 
 Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
+# A block's kind, its depth, and whether it is numbered.
+Shape = tuple[str, int, bool]
 
 _STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.IGNORECASE)
-_LABEL = re.compile(
-    rf"{BOLD}?(?:(?:criterion|item|crit\.?|no\.|#) ?(\d{{1,2}})|[(\[]?([a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)"
-    rf"|(?:\((?=[a-z]\)))?([1-9]\d?(?:(?:\.\d{{1,2}}){{1,2}}|[a-z])?|[ivx]{{1,4}}\.[a-z]|[ivx]{{2,4}}|[a-z](?=[.)\t]|  ))){BOLD}?([.,):\]]|=(?= ?\d))?(?:[ \t]+|$|(?<=[:=]))"
-)
-_VERDICT_FIRST = re.compile(
-    r"(?:¦[^¦]{1,16}¦|\[.{0,4}\]|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|[^\w\s(\[¦-]{1,2})[ \t]+(?:- )?"
-)
+_STRIKE_MARKUP = re.compile(r"~~|</?\w+>")
+# The `tool use` of `» tool use: 1/2`. A hyphen or a full stop belongs to a name only inside a word.
 _NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
-_NUMBERED = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")
+_BARE_NUMBER = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")  # `3 text`, `3 - text`
+_AROUND_A_CODE = f"#.) {BOLD}"
+_LONGEST_CODE = 5
+# Bare numbers are a numbering if this many count up, and no more than this many do not.
+_SHORTEST_NUMBERING, _MOST_STRAYS = 4, 2
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
     """`text` is simplified, with `BOLD` marks, and without its `label` (`3.`, `C2`) or anything struck out.
 
-    `lines` is the blocks that it is made of. `below` is the entries under it. `read_as` says what it proved to be.
+    `lines` is the blocks that it is made of. `below` is the entries under it. `heads` is the category or zone that it
+    opens. `read_as` says what it proved to be. `is_piece` says that it was cut from a line of several marks.
     """
 
     block: Block
@@ -54,11 +57,28 @@ class Entry:
         return self.block.line
 
     @property
-    def shape(self) -> tuple[str, int, bool]:
+    def shape(self) -> Shape:
         """Lines that play one part in a worksheet tend to look alike."""
         return self.block.kind, self.block.indent // 2 + self.block.level, bool(self.block.ordinal)
 
+    @property
+    def children(self) -> list[Block]:
+        """The blocks under it, but for those that are among its own `lines`."""
+        return self.block.children[len(self.lines) - 1 :]
+
+    @property
+    def is_inert(self) -> bool:
+        """Code, quotations and front matter neither mark a criterion nor open a zone."""
+        return self.block.kind in ("code", "quote", "field")
+
+    @property
+    def is_detail(self) -> bool:
+        """Whether it stands under an ordinary line, as opposed to one that opens a category or zone."""
+        return self.parent is not None and self.parent.heads is None
+
     def cell(self, *roles: Role) -> str:
+        if not self.cells:
+            return ""
         return f" {BOLD} ".join(text for role in roles for text in self.cells.get(role, ()) if text)
 
     def descendants(self) -> "Iterator[Entry]":
@@ -74,6 +94,13 @@ def read_entries(blocks: list[Block], rounds: Rounds, guide: Guide) -> list[Entr
     return numbered(entries)
 
 
+def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str], ordinal: str = "") -> Entry:
+    kept, struck = _split_struck(markdown)
+    text = simplify(kept, BOLD)
+    label, text = (ordinal.lower(), text) if ordinal else split_label(text, labels)
+    return Entry(block, lines, markdown, text, label, struck)
+
+
 def split_name(text: str) -> tuple[str, str]:
     """The words that open a line, and whatever follows them."""
     text = text.replace(BOLD, "")
@@ -87,88 +114,92 @@ def numbered(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def _take_bare_numbering(entries: list[Entry]) -> None:
-    """Lines that start 1, 2, 3, 4 are numbered, even with no full stop."""
-    found = [
-        (each, number)
-        for each in entries
-        if not each.label and not each.cells and (number := _NUMBERED.match(each.text))
-    ]
-    run: list[tuple[Entry, re.Match[str]]] = []
-    for entry, number in found:
-        run += [(entry, number)] if int(number[1]) == len(run) + 1 else []
-    for entry, number in run if len(run) >= 4 and len(run) >= len(found) - 2 else ():
-        entry.label, entry.text = number[1], entry.text[number.end() :]
-
-
-def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str], ordinal: str = "") -> Entry:
-    struck = ""
-    kept = markdown
-    if "~~" in markdown or "</" in markdown:
-        struck = " ".join(simplify(re.sub(r"~~|</?\w+>", "", found[0])) for found in _STRUCK.finditer(markdown))
-        kept = _STRUCK.sub("", markdown)
-    text, label = simplify(kept, BOLD), ordinal.lower()
-    # The label can follow a verdict: `PASS  C2  text`.
-    opens_with_label = (found := _LABEL.match(text)) and found[2] in labels
-    start = verdict.end() if labels and not opens_with_label and (verdict := _VERDICT_FIRST.match(text)) else 0
-    if not label and (found := _LABEL.match(text, start)):
-        code = found[1] or found[2] or found[3]
-        numbers_a_line = found[4] in (".", ")") and found[3] and "." not in code
-        is_known = code in labels and (
-            found[4] or code[1:] and not code.isdigit() or found[0].endswith(("  ", "\t")) and code.isalpha()
-        )
-        if found[1] or numbers_a_line or is_known or re.fullmatch(r"c\d\d?", code):
-            label, text = code, text[:start] + text[found.end() :]
-    return Entry(block, lines, markdown, text, label, struck)
-
-
 def _entries(blocks: list[Block], parent: Entry | None, rounds: Rounds, guide: Guide) -> Iterator[Entry]:
-    labels = guide.labels
-    roles: list[Role] = []
-    for index, block in enumerate(blocks):
-        run_on = block.run_on() if block.kind == "item" and block.children else []
-        if run_on and split_name(simplify(block.text))[0] in guide.category_names:
-            run_on = []
-        if block.is_header:
-            roles = column_roles(block, list(_rows_under(block, blocks, index + 1)), rounds)
-            entry = Entry(block, [block], block.text, "", roles=roles)
-        elif block.header and "text" in roles or block.header and "id" in roles:
-            entry = _row_entry(block, roles, labels)
-        else:
-            lines = [block, *run_on]
-            entry = line_entry(block, lines, "\n".join(each.text for each in lines), labels, block.ordinal)
+    for entry in _siblings(blocks, rounds, guide):
         entry.parent = parent
         if parent:
             parent.below.append(entry)
         yield entry
-        if block.children:
-            yield from _entries(block.children[len(run_on) :], entry, rounds, guide)
+        if children := entry.children:
+            yield from _entries(children, entry, rounds, guide)
 
 
-def _rows_under(header: Block, blocks: list[Block], start: int) -> Iterator[Block]:
-    while start < len(blocks) and blocks[start].header is header:
-        yield blocks[start]
-        start += 1
+def _siblings(blocks: list[Block], rounds: Rounds, guide: Guide) -> Iterator[Entry]:
+    roles: list[Role] = []
+    names_its_rows = False
+    for place, block in enumerate(blocks):
+        if block.is_header:
+            roles = column_roles(block, _rows_under(blocks, place), rounds)
+            names_its_rows = "text" in roles or "id" in roles
+            yield Entry(block, [block], block.text, "", roles=roles)
+        elif block.header and names_its_rows:
+            yield _row_entry(block, roles, guide.labels)
+        else:
+            lines = [block, *_run_on(block, guide)]
+            yield line_entry(block, lines, "\n".join(each.text for each in lines), guide.labels, block.ordinal)
+
+
+def _run_on(block: Block, guide: Guide) -> list[Block]:
+    """The indented lines that continue an item. Under a category's name, they are its criteria."""
+    lines = block.run_on() if block.kind == "item" and block.children else []
+    return [] if lines and split_name(simplify(block.text))[0] in guide.categories else lines
+
+
+def _rows_under(blocks: list[Block], header: int) -> Iterator[Block]:
+    for place in range(header + 1, len(blocks)):
+        if blocks[place].header is not blocks[header]:
+            return
+        yield blocks[place]
+
+
+def _split_struck(markdown: str) -> tuple[str, str]:
+    """The Markdown that stands, and the simplified text that is struck out."""
+    if "~~" not in markdown and "</" not in markdown:
+        return markdown, ""
+    struck = (simplify(_STRIKE_MARKUP.sub("", found[0])) for found in _STRUCK.finditer(markdown))
+    return _STRUCK.sub("", markdown), " ".join(struck)
 
 
 def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
-    cells: dict[Role, list[str]] = {}
-    # A grader may add a cell to each row of a copied table, and no name for it.
-    extra: list[Role] = ["note" if "award" in roles else "award", *["note"] * len(row.cells)]
-    roles = [*roles, *extra][: max(len(roles), len(row.cells))]
-    for role, cell in zip(roles, row.cells, strict=False):
-        cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
-    # A subtotal's name often stands in the first column, whatever that column is for.
-    named = [
-        cell
-        for wanted in ("text", "category", "id")
-        for role, cell in zip(roles, row.cells, strict=False)
-        if role == wanted
-    ]
-    name = next((cell for cell in named if cell), "")
-    entry = line_entry(row, [row], name, labels)
-    entry.cells, entry.roles = cells, roles
-    code = entry.cell("id").strip(f"#.) {BOLD}")
-    if len(code) <= 5 and code:
-        entry.label, entry.text = code, "" if entry.text.strip(f"#.) {BOLD}") == code else entry.text
+    roles = _with_unnamed_columns(roles, len(row.cells))
+    cells = list(zip(roles, row.cells, strict=False))
+    entry = line_entry(row, [row], _name_of_row(cells), labels)
+    entry.roles = roles
+    for role, cell in cells:
+        entry.cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
+    _take_code(entry)
     return entry
+
+
+def _with_unnamed_columns(roles: list[Role], width: int) -> list[Role]:
+    """A grader may add a cell to each row of a copied table, and no name for it."""
+    if width <= len(roles):
+        return roles
+    notes: list[Role] = ["note"] * (width - len(roles) - 1)
+    return [*roles, "note" if "award" in roles else "award", *notes]
+
+
+def _name_of_row(cells: list[tuple[Role, str]]) -> str:
+    """A subtotal's name often stands in the first column, whatever that column is for."""
+    return next((cell for wanted in ("text", "category", "id") for role, cell in cells if role == wanted and cell), "")
+
+
+def _take_code(row: Entry) -> None:
+    code = row.cell("id").strip(_AROUND_A_CODE)
+    if 0 < len(code) <= _LONGEST_CODE:
+        row.label = code
+        if row.text.strip(_AROUND_A_CODE) == code:
+            row.text = ""
+
+
+def _take_bare_numbering(entries: list[Entry]) -> None:
+    """Lines that start 1, 2, 3, 4 are numbered, even with no full stop."""
+    unlabelled = (entry for entry in entries if not entry.label and not entry.cells)
+    found = [(entry, number) for entry in unlabelled if (number := _BARE_NUMBER.match(entry.text))]
+    run: list[tuple[Entry, re.Match[str]]] = []
+    for entry, number in found:
+        if int(number[1]) == len(run) + 1:
+            run.append((entry, number))
+    if len(run) >= max(_SHORTEST_NUMBERING, len(found) - _MOST_STRAYS):
+        for entry, number in run:
+            entry.label, entry.text = number[1], entry.text[number.end() :]

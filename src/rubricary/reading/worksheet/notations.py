@@ -1,6 +1,7 @@
 """Every way of writing a mark. A new notation is a row in `NOTATIONS`, and an example in the manual."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -12,78 +13,131 @@ Kind = Literal[
     "full", "fair", "none", "half", "partial", "cross", "empty", "pending",
 ]  # fmt: skip
 
-_BLANK = r"(?:\?+|_+|\.\.+|tbd)"
-_SIGN = r"(?:\+ ?)?"
+NUMERIC: tuple[Kind, ...] = ("fraction", "number", "loss")
+VERDICTS: tuple[Kind, ...] = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
+MARKS = NUMERIC + VERDICTS
+# These say that a mark comes next.
+POINTERS: tuple[Kind, ...] = ("label", "arrow")
+
+_POINTS = f"{NUMBER}{UNIT}?"
+_SPELT_POINTS = f"{NUMBER_OR_WORD}{UNIT}?"
+_PLUS = r"(?:\+ ?)?"
+_OUT_OF = "(?:/|of(?: a possible| the)?|out of(?: a possible)?)"
+_MINUS = r"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) )"
 _WORD_END = r"(?![\w'/-])"
-_B = BOLD + "?"
-_N = NUMBER
+# A run is tried only from its start, so that a long one is scanned once.
+_BLANK = r"(?:(?<!\?)\?++|(?<!_)_++|(?<!\.)\.\.++|tbd)"
+
+
+def _words(choices: str) -> str:
+    return rf"\b(?:{choices}){_WORD_END}"
+
 
 # What each pattern means, tried in order on simplified text. The numbers in a match are its values.
+# No pattern may have a capturing group.
 NOTATIONS: tuple[tuple[Kind, str], ...] = (
-    ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?{_N}{UNIT}?"),
-    (
-        "fraction",
-        rf"(?<!/){_SIGN}{_N}{UNIT}?{_B} ?(?:/|of(?: a possible| the)?|out of(?: a possible)?) ?{_N}{UNIT}?(?!/?\w)",
-    ),
-    (
-        "maximum",
-        rf"(?:\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?|(?<=\(|\[)0 ?- ?|(?<!\w)/ ?){_N}{UNIT}?(?!\w)",
-    ),
-    ("maximum", rf"{_N}{UNIT}? (?:max|possible|available){_WORD_END}"),
-    ("bracket", rf"[(\[] ?{_B}{_SIGN}{_N}{UNIT}?\.?{_B} ?[)\]]"),
-    ("loss", rf"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) ){_N}{UNIT}?(?: of (?:the )?{_N})?(?![\w/])"),
+    # `?/2`, `__ out of 2`, `( /2)`
+    ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?{_POINTS}"),
+    # `1/2`, `1 of 2`, `1 pt out of a possible 2`
+    ("fraction", rf"(?<!/){_PLUS}{_POINTS}{BOLD}? ?{_OUT_OF} ?{_POINTS}(?!/?\w)"),
+    # `max 2`, `worth 2`
+    ("maximum", rf"\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?{_POINTS}(?!\w)"),
+    # `(0-2)`, `/2`
+    ("maximum", rf"(?:(?<=\(|\[)0 ?- ?|(?<!\w)/ ?){_POINTS}(?!\w)"),
+    # `2 pts possible`
+    ("maximum", rf"{_POINTS} (?:max|possible|available){_WORD_END}"),
+    # `(2)`, `[2 pts]`: the points as copied, or an award
+    ("bracket", rf"[(\[] ?{BOLD}?{_PLUS}{_POINTS}\.?{BOLD}? ?[)\]]"),
+    # `-1`, `lost 1 of the 2`
+    ("loss", rf"{_MINUS}{_POINTS}(?: of (?:the )?{NUMBER})?(?![\w/])"),
+    # `loses both points`, `lost the lot`
     ("none", r"\b(?:lost|loses) (?:all\b(?: (?:\d+|of it))?|both|the (?:1 )?(?:point|mark|lot))(?: points| marks)?"),
-    ("number", rf"(?<![/])(?<!\w-){_SIGN}{_N}{UNIT}?(?![\w/]|-\w)"),
-    ("fraction", rf"\b{NUMBER_OR_WORD}{UNIT}? (?:out )?of (?:the |a possible )?{NUMBER_OR_WORD}{UNIT}?(?= ?[.,;:)]|$)"),
+    # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8`
+    ("number", rf"(?<!/)(?<!\w-){_PLUS}{_POINTS}(?![\w/]|-\w)"),
+    # `one out of two.`
+    ("fraction", rf"\b{_SPELT_POINTS} (?:out )?of (?:the |a possible )?{_SPELT_POINTS}(?= ?[.,;:)]|$)"),
+    # `two marks`
     ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
+    # `[x]`, or an `x` that multiplies nothing
     ("cross", r"\[ ?x ?\]|\(x\)|☒|(?<![\w'/.-])x(?![\w'/-]|\.\w| ?\d)"),
+    # `[ ]`
     ("empty", r"\[ {0,2}\]|\( \)|[☐□⬜]"),
+    # `[?]`, `todo`, `not yet graded`
     ("pending", rf"\[\?\]|(?<![\w\"')])(?:\?+|__+|tbd|todo|pending|not (?:yet )?(?:graded|marked|scored)){_WORD_END}"),
-    ("half", rf"\bhalf(?: (?:of )?(?:the )?(?:credit|marks?|points))?{_WORD_END}"),
+    # `half credit`
+    ("half", _words("half(?: (?:of )?(?:the )?(?:credit|marks?|points))?")),
+    # `[~]`, `⚠`
     ("partial", r"\[[~/p]\]|[⚠🟡🟠🟨🔶➖◐◑🌓🤷±]|(?<!\S)~(?!\S)"),
-    (
-        "partial",
-        rf"\b(?:part(?:ial(?:ly)?|ly)?(?: (?:met|credit|pass|correct|right))?|mostly|n/a|not applicable){_WORD_END}",
-    ),
-    ("partial", rf"\b(?:sort of|kind of|kinda|somewhat|borderline|almost|skipped|unclear|na){_WORD_END}"),
+    # `partly met`, `n/a`
+    ("partial", _words("part(?:ial(?:ly)?|ly)?(?: (?:met|credit|pass|correct|right))?|mostly|n/a|not applicable")),
+    # `borderline`
+    ("partial", _words("sort of|kind of|kinda|somewhat|borderline|almost|skipped|unclear|na")),
+    # `[y]`, `✓`, `:+1:`
     ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
+    # `[-]`, `✗`, or a `×` that multiplies nothing
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|(?<!\d )(?<!\d)×(?! ?[\d$€£])"),
-    (
-        "none",
-        rf"\b(?:not (?:at all|met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)){_WORD_END}",
-    ),
+    # `not met`, `no credit`
+    ("none", _words("not (?:at all|met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)")),
+    # `earns nothing`
     ("none", r"\b(?:nothing (?:awarded|earned|given|here|for)|(?:gets?|earns?|scores?) (?:nothing|none|zero))\b"),
-    (
-        "none",
-        rf"\b(?:no|nope|n|false|nothing|none|fail(?:ed|s)?|unmet|miss(?:ed|ing)?|absent|nil|zero|wrong|incorrect){_WORD_END}",
-    ),
-    (
-        "full",
-        rf"\b(?:yes|yep|yup|y|true|pass(?:ed|es)?|(?:fully )?met|full(?: (?:marks?|credit|points))?|both (?:points|marks)){_WORD_END}",
-    ),
-    ("fair", rf"\b(?:ok(?:ay)?|correct|done|good|fine|achieved|satisfied|present|tick|hit|got it){_WORD_END}"),
+    # `no`, `fail`
+    ("none", _words("no|nope|n|false|nothing|none|fail(?:ed|s)?|unmet|nil|zero")),
+    # `missing`, `wrong`
+    ("none", _words("miss(?:ed|ing)?|absent|wrong|incorrect")),
+    # `yes`, `pass`
+    ("full", _words("yes|yep|yup|y|true|pass(?:ed|es)?|(?:fully )?met")),
+    # `full marks`
+    ("full", _words("full(?: (?:marks?|credit|points))?|both (?:points|marks)")),
+    # `ok`, `good`: praise, which need not mean full marks
+    ("fair", _words("ok(?:ay)?|correct|done|good|fine|achieved|satisfied|present|tick|hit|got it")),
+    # The words before the number in `awarded 1` and `i'll give it 1`
     (
         "label",
-        r"\b(?:(?:points?|marks?|pts|i|we|i'll|i'm|i am) )?(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b(?: (?:all|its|the full|it|only|just)\b)*",
+        r"\b(?:(?:points?|marks?|pts|i|we|i'll|i'm|i am) )?"
+        r"(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"
+        r"(?: (?:all|its|the full|it|only|just)\b)*",
     ),
+    # `only 1`
     ("label", r"\b(?:only|just)(?= [\d.½])"),
-    ("label", r"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?=" + BOLD + "?[:=])"),
+    # `result: pass`
+    ("label", rf"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?={BOLD}?[:=])"),
+    # `→ 1`, `= 1`
     ("arrow", r"→|--?>|=>|>>|(?<![<>=!\w])="),
 )
 
+# No notation starts inside a word, and ruling that out first saves trying every row at every letter.
+_CAN_START = rf"(?=[^\sa-z{BOLD}]|(?<![a-z])[a-z]|(?<=[(\[]) )"
+_ANY_ROW = "|".join(f"({pattern})" for _, pattern in NOTATIONS)
+_TOKEN = re.compile(f"{_CAN_START}(?:{_ANY_ROW})")
+_KIND_OF_GROUP: dict[int | None, Kind] = {group: kind for group, (kind, _) in enumerate(NOTATIONS, 1)}
+_VALUE = re.compile(NUMBER_OR_WORD)
+_WITH_VALUES = frozenset((*NUMERIC, "maximum", "bracket", "pending"))
+
 
 class Token(NamedTuple):
+    """One notation, where it stands in a text, and the numbers in it."""
+
     kind: Kind
     start: int
     end: int
     text: str
     values: tuple[Decimal, ...]
 
+    @property
+    def value(self) -> Decimal:
+        return self.values[0]
 
-_NUMBER = re.compile(NUMBER_OR_WORD)
-_STARTS = r"(?=[^\sa-z" + BOLD + r"]|(?<![a-z])[a-z]|(?<=[(\[]) )"
-_TOKEN = re.compile(_STARTS + "(?:" + "|".join(f"({pattern})" for _, pattern in NOTATIONS) + ")")
-_WITH_VALUES = frozenset(("fraction", "maximum", "bracket", "loss", "number", "pending"))
+    @property
+    def has_plus(self) -> bool:
+        return "+" in self.text
+
+    @property
+    def starts_with_letter(self) -> bool:
+        return self.text[0].isalpha()
+
+    @property
+    def ends_with_letter(self) -> bool:
+        return self.text[-1].isalpha()
 
 
 def tokens(text: str) -> list[Token]:
@@ -95,7 +149,16 @@ def token_at(text: str, position: int) -> Token | None:
     return _token(found) if found else None
 
 
+def of_kind(said: Iterable[Token], *kinds: Kind) -> list[Token]:
+    return [token for token in said if token.kind in kinds]
+
+
+def has_kind(said: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in said)
+
+
 def _token(found: re.Match[str]) -> Token:
-    kind = NOTATIONS[(found.lastindex or 1) - 1][0]
-    values = tuple(map(to_decimal, _NUMBER.findall(found[0]))) if kind in _WITH_VALUES else ()
+    kind = _KIND_OF_GROUP[found.lastindex]
+    values = tuple(map(to_decimal, _VALUE.findall(found[0]))) if kind in _WITH_VALUES else ()
+    # The maximum of `(0-2)` is its last number.
     return Token(kind, found.start(), found.end(), found[0], values[-1:] if kind == "maximum" else values)

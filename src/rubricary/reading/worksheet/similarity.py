@@ -2,83 +2,115 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 
 from rubricary.reading.inline import BOLD, simplify, stems
 
+# What a word counts for in a line's own text, and in the guidance under it.
+_TEXT_WEIGHT, _HINT_WEIGHT = 1.0, 0.5
 # What a word counts for when the rubric has it nowhere: graders reword, so it counts for little.
 _UNKNOWN_WEIGHT = 0.5
+# How many words are compared, and how many lines one word can put forward, so that time stays linear.
+_MOST_WORDS, _MOST_OWNERS = 40, 200
+
+_NOT_IN_A_WORD = re.compile(r"\W")
+# What shows that a word or number has not ended: the `.5` after `1`.
+_GOES_ON = re.compile(r"\w|[./,]\d| ?/ ?\d|½")
 
 
 class Wordings:
-    """The texts of a rubric's criteria, or of its deductions."""
+    """The texts of a rubric's criteria, or of its deductions. Each line is known by its index."""
 
     def __init__(self, texts: Sequence[str], sources: Sequence[str], hints: Sequence[str], ignored: str = "") -> None:
-        self._ignored = frozenset(stems(ignored))
-        self.texts = [" ".join(simplify(text).split()).rstrip(".:") for text in texts]
-        self.sources = [" ".join(simplify(text).split()).rstrip(".:") for text in sources]
+        self.texts = [_tidy(text) for text in texts]
+        self.sources = [_tidy(source) for source in sources]
         self._hints = hints
-        self._owners: dict[str, dict[int, float]] | None = None
-        self._by_opening: dict[str, list[int]] = {}
-        for index in sorted(range(len(texts)), key=lambda index: -len(self.texts[index])):
-            self._by_opening.setdefault(_opening(self.texts[index]), []).append(index)
+        self._ignored = frozenset(stems(ignored))
+        self._by_text: dict[str, list[int]] = {}
+        self._lengths_by_opening: dict[str, set[int]] = {}
+        for index, text in enumerate(self.texts):
+            if text:
+                self._by_text.setdefault(text, []).append(index)
+                self._lengths_by_opening.setdefault(_opening(text), set()).add(len(text))
 
     def copied_at(self, text: str) -> list[int]:
         """The lines whose whole text opens `text`: the longest, and any that are the same as it."""
-        flat = _flat(text)
-        found = [i for i in self._by_opening.get(_opening(flat), ()) if _starts_with(flat, self.texts[i])]
-        return sorted(i for i in found if self.texts[i] == self.texts[found[0]])
+        flat = " ".join(text.replace(BOLD, "").split())
+        for length in sorted(self._lengths_by_opening.get(_opening(flat), ()), reverse=True):
+            if length <= len(flat) and flat[:length] in self._by_text and _is_whole(flat, 0, length):
+                return self._by_text[flat[:length]]
+        return []
 
     def resemblance(self, label: str) -> dict[int, float]:
         """For each line that shares a word with `label`, the share of the label that it accounts for."""
-        shares: dict[int, float] = {}
+        telling = [stem for stem in dict.fromkeys(stems(label)[:_MOST_WORDS]) if stem not in self._ignored]
+        owners_by_word = [self._owners_of(stem) for stem in telling]
+        shares = {index: 0.0 for owners in owners_by_word for index in islice(owners, _MOST_OWNERS)}
         total = 0.0
-        for stem in dict.fromkeys(stems(label)[:40]):
-            if stem in self._ignored:
-                continue
-            owners = self._owners_of(stem)
-            total += len(owners) ** -0.5 if owners else _UNKNOWN_WEIGHT
-            for index, weight in owners.items():
-                shares[index] = shares.get(index, 0) + weight * len(owners) ** -0.5
+        for owners in owners_by_word:
+            # The more lines have a word, the less it tells.
+            weight = len(owners) ** -0.5 if owners else _UNKNOWN_WEIGHT
+            total += weight
+            for index in owners.keys() & shares.keys():
+                shares[index] += owners[index] * weight
         return {index: share / total for index, share in shares.items()}
 
+    def best_share(self, label: str) -> float:
+        return max(self.resemblance(label).values(), default=0)
+
     def _owners_of(self, stem: str) -> dict[int, float]:
-        if self._owners is None:
-            self._owners = {}
-            for index, text in enumerate(self.texts):
-                for weight, words in ((0.5, simplify(self._hints[index])), (1.0, text)):
-                    for own in stems(words):
-                        # `ack` stands for `acknowledges`.
-                        for form in {own, own[:4] + "…", own[:3] + "…"} if own.isalpha() else {own}:
-                            self._owners.setdefault(form, {})[index] = weight
+        """The lines that have this word, or one that it is short for, or one that is short for it."""
         return self._owners.get(stem) or self._owners.get(stem + "…") or self._owners.get(stem[:4]) or {}
+
+    @cached_property
+    def _owners(self) -> dict[str, dict[int, float]]:
+        owners: dict[str, dict[int, float]] = {}
+        for index, (text, hint) in enumerate(zip(self.texts, self._hints, strict=True)):
+            weights = dict.fromkeys(_forms(simplify(hint)), _HINT_WEIGHT) | dict.fromkeys(_forms(text), _TEXT_WEIGHT)
+            for form, weight in weights.items():
+                owners.setdefault(form, {})[index] = weight
+        return owners
 
 
 def end_of_copy(text: str, copy: str) -> tuple[int, int] | None:
     """Where `copy` starts and ends in `text`, which may also have bold marks and line breaks."""
-    start = text.find(copy) if copy else -1
+    if not copy.strip():
+        return None
+    start = text.find(copy)
     if start >= 0 and _is_whole(text, start, start + len(copy)):
         return start, start + len(copy)
-    places = [place for place, letter in enumerate(text) if letter != BOLD and not letter.isspace()]
+    span = _span_without_spaces(text, copy)
+    return span if span and _is_whole(text, *span) else None
+
+
+def _span_without_spaces(text: str, copy: str) -> tuple[int, int] | None:
     packed = "".join(copy.split())
-    start = "".join(text[place] for place in places).find(packed) if packed else -1
+    start = "".join(text.replace(BOLD, "").split()).find(packed)
     if start < 0:
         return None
-    span = places[start], places[start + len(packed) - 1] + 1
-    return span if _is_whole(text, *span) else None
+    places = [place for place, letter in enumerate(text) if letter != BOLD and not letter.isspace()]
+    return places[start], places[start + len(packed) - 1] + 1
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
-    cut_before = start > 0 and text[start].isalnum() and (text[start - 1].isalnum() or text[start - 1] in "/(.")
-    return not cut_before and not (text[end - 1].isalnum() and re.match(r"\w|[./,]\d| ?/ ?\d|½", text[end : end + 4]))
+    """Whether a span cuts no word or number in two."""
+    follows_a_part = start > 0 and (text[start - 1].isalnum() or text[start - 1] in "/(.")
+    if follows_a_part and text[start].isalnum():
+        return False
+    return not (text[end - 1].isalnum() and _GOES_ON.match(text, end))
 
 
-def _flat(text: str) -> str:
-    return " ".join(text.replace(BOLD, "").split())
+def _tidy(markdown: str) -> str:
+    return " ".join(simplify(markdown).split()).rstrip(".:")
 
 
 def _opening(text: str) -> str:
-    return re.split(r"\W", text[:12], maxsplit=1)[0]
+    """The start of the first word: a quick way to rule out most lines."""
+    return _NOT_IN_A_WORD.split(text[:12], maxsplit=1)[0]
 
 
-def _starts_with(text: str, copy: str) -> bool:
-    return bool(copy) and text.startswith(copy) and _is_whole(text, 0, len(copy))
+def _forms(text: str) -> list[str]:
+    """The stems of a text, and their short forms: `ack…` for `acknowledges`."""
+    found = stems(text)
+    return found + [f"{stem[:length]}…" for stem in found if stem.isalpha() for length in (3, 4)]

@@ -2,79 +2,121 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD
 from rubricary.reading.outline import Block
-from rubricary.reading.worksheet.clusters import NUMERIC, VERDICTS, clusters
+from rubricary.reading.worksheet.clusters import clusters
 from rubricary.reading.worksheet.entries import Entry, line_entry, numbered
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.zones import category_named
+from rubricary.reading.worksheet.notations import MARKS
 
-_OUTSIDE = r"(?![^()]{0,200}\))"
-_BREAK = re.compile(
-    rf"(?:[,;]\s+|\.\*{{0,2}}\s+|\s+[·•|/]\s+|\s+(?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)|\s+and\s+(?=\S+ \S*\d)){_OUTSIDE}"
+_MOST_PIECES = 200
+# How much of a clause's wording a criterion must account for, to be named by it.
+_NAMING_SHARE = 0.25
+
+_CLAUSE_BREAK = re.compile(
+    r"""(?:
+        [,;]\s+ | \.\*{0,2}\s+
+        | (?<!\s)\s++(?:
+            [·•|/]\s+
+            | (?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)  # before `✓ C2`
+            | and\s+(?=\S+[ ]\S*\d)                # before `tone 1/1`
+        )
+    )(?![^()]{0,200}\))                            # but not inside brackets
+    """,
+    re.VERBOSE,
 )
-_CODE = r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)"
-_SEVERAL = re.compile(
-    rf"\W*{_CODE}(?: ?(?P<range>[-–]|to) ?|(?:(?:, ?| and | & | ?\+ ?){_CODE})*?(?:, ?| and | & | ?\+ ?)){_CODE}[.:)]?\s+"
+_CODE = re.compile(r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)")  # `C1`, `#2`, `1.3`
+_AND = r"(?:, ?| and | & | ?\+ ?)"
+# `1-6 `, `C1, C2 and C4: `
+_SEVERAL_CODES = re.compile(
+    rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*?{_AND}){_CODE.pattern}[.:)]?\s+"
 )
-_IN_WORDS = re.compile(
-    rf"(?i)(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?"
+_ALL_OF_THEM = re.compile(r"^(?:all|both)\b\W*")
+# `two points of the 3`, `no credit`
+_AWARD_IN_WORDS = re.compile(
+    rf"(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?",
+    re.IGNORECASE,
 )
-_CATEGORY = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
+# `**Facts (5):** `
+_OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
 
 
 def one_mark_each(entries: list[Entry], guide: Guide) -> list[Entry]:
-    split: list[Entry] = []
-    for entry in entries:
-        can_split = entry.block.kind in ("text", "item") and not entry.below and not is_sum_line(entry)
-        pieces = list(_pieces(entry.block, entry.markdown, guide))[:200] if can_split else []
-        if len(pieces) < 2:
-            split.append(entry)
-            continue
-        for piece in pieces:
-            part = line_entry(
-                entry.block, entry.lines, piece, guide.labels, entry.block.ordinal if piece is pieces[0] else ""
-            )
-            part.parent, part.is_piece = entry.parent, True
-            split.append(part)
-    return numbered(split)
+    splitter = _Splitter(guide)
+    return numbered([piece for entry in entries for piece in splitter.split(entry)])
 
 
-def _up_to_each_mark(paragraph: str) -> list[str]:
-    """A category's paragraph, cut after each `2 points`: one stretch for each criterion, if it keeps their order."""
-    ends = [found.end() for found in _IN_WORDS.finditer(paragraph)]
-    return [paragraph[start:end].strip(" ,.;)") + "." for start, end in zip([0, *ends], ends, strict=False)]
+class _Splitter:
+    def __init__(self, guide: Guide) -> None:
+        self._guide = guide
+        self._labels = [criterion.label or str(number) for number, criterion in enumerate(guide.rubric.criteria, 1)]
+        self._places = {label: place for place, label in reversed(list(enumerate(self._labels)))}
 
+    def split(self, entry: Entry) -> list[Entry]:
+        if entry.block.kind not in ("text", "item") or entry.below or is_sum_line(entry):
+            return [entry]
+        texts = self._by_codes(entry.markdown)
+        if texts is None:
+            texts = list(islice(self._by_words(entry.block, entry.markdown), _MOST_PIECES))
+        if len(texts) < 2:
+            return [entry]
+        return [self._piece(entry, text, is_first=place == 0) for place, text in enumerate(texts)]
 
-def _pieces(block: Block, markdown: str, guide: Guide) -> Iterator[str]:
-    labels = [criterion.label or str(number) for number, criterion in enumerate(guide.rubric.criteria, 1)]
-    if several := _SEVERAL.match(markdown):
-        codes = [code.lower() for code in re.findall(_CODE, several[0])]
-        if all(code in labels for code in codes):
-            codes = labels[labels.index(codes[0]) : labels.index(codes[-1]) + 1] if several["range"] else codes
-            verdict = re.sub(r"^(?:all|both)\b\W*", "", markdown[several.end() :])
-            yield from (f"{code}) {verdict}" for code in codes)
-            return
-    category = _CATEGORY.match(markdown)
-    if category and (index := category_named(category[1].lower(), guide)) is not None:
-        yield category[1]
-        markdown = markdown[category.end() :]
-        members = guide.members(index)
-        if len(stretches := _up_to_each_mark(markdown)) == len(members):
-            yield from (f"#{member + 1} {stretch}" for member, stretch in zip(members, stretches, strict=True))
-            return
-    pieces: list[str] = []
-    for clause in _BREAK.split(markdown):
-        entry = line_entry(block, [], clause, guide.labels)
-        is_marked = any(cluster.closed and cluster.has(*NUMERIC, *VERDICTS) for cluster in clusters(entry.text))
-        is_named = entry.label or max(guide.criteria.resemblance(entry.text).values(), default=0) >= 0.25
-        is_fraction = any(
-            cluster.last and cluster.has("fraction") and cluster.start for cluster in clusters(entry.text)
-        )
-        if pieces and not (is_marked and (is_named or is_fraction)) and not (entry.label and not entry.label.isdigit()):
-            pieces[-1] += f", {clause}"
+    def _piece(self, whole: Entry, markdown: str, *, is_first: bool) -> Entry:
+        ordinal = whole.block.ordinal if is_first else ""
+        piece = line_entry(whole.block, whole.lines, markdown, self._guide.labels, ordinal)
+        piece.parent, piece.is_piece = whole.parent, True
+        return piece
+
+    def _by_codes(self, markdown: str) -> list[str] | None:
+        """`1-2 both yes` as `1) yes` and `2) yes`. None unless the line opens with codes of the rubric."""
+        several = _SEVERAL_CODES.match(markdown)
+        codes = [code.lower() for code in _CODE.findall(several[0])] if several else []
+        if not several or not all(code in self._places for code in codes):
+            return None
+        if several["range"]:
+            codes = self._labels[self._places[codes[0]] : self._places[codes[-1]] + 1]
+        verdict = _ALL_OF_THEM.sub("", markdown[several.end() :])
+        return [f"{code}) {verdict}" for code in codes[:_MOST_PIECES]]
+
+    def _by_words(self, block: Block, markdown: str) -> Iterator[str]:
+        name = _OPENING_NAME.match(markdown)
+        category = self._guide.categories.named(name[1].lower()) if name else None
+        if name and category is not None:
+            yield name[1]
+            paragraph = markdown[name.end() :]
+            yield from _by_awards(paragraph, self._guide.members(category)) or self._by_clauses(block, paragraph)
         else:
-            pieces.append(clause)
-    yield from pieces
+            yield from self._by_clauses(block, markdown)
+
+    def _by_clauses(self, block: Block, markdown: str) -> Iterator[str]:
+        first, *others = _CLAUSE_BREAK.split(markdown)
+        piece = [first]
+        for clause in others:
+            if self._marks_another(line_entry(block, [], clause, self._guide.labels)):
+                yield ", ".join(piece)
+                piece = []
+            piece.append(clause)
+        yield ", ".join(piece)
+
+    def _marks_another(self, clause: Entry) -> bool:
+        """Whether a clause is a mark of its own, as opposed to evidence for the one before it."""
+        if clause.label and not clause.label.isdigit():
+            return True
+        found = clusters(clause.text)
+        if not any(cluster.closed and cluster.has(*MARKS) for cluster in found):
+            return False
+        ends_in_fraction = any(cluster.start > 0 and cluster.last and cluster.has("fraction") for cluster in found)
+        return bool(clause.label) or ends_in_fraction or self._guide.criteria.best_share(clause.text) >= _NAMING_SHARE
+
+
+def _by_awards(paragraph: str, members: list[int]) -> list[str]:
+    """A category's paragraph, cut after each `2 points`, if that gives one stretch for each of its criteria."""
+    ends = [found.end() for found in _AWARD_IN_WORDS.finditer(paragraph)]
+    if len(ends) != len(members):
+        return []
+    stretches = (paragraph[start:end].strip(" ,.;)") for start, end in pairwise([0, *ends]))
+    return [f"#{index + 1} {stretch}." for index, stretch in zip(members, stretches, strict=True)]

@@ -1,0 +1,69 @@
+"""A marked line that looks like the criteria, and stands among them, but marks none of them is one too many."""
+
+import re
+
+from rubricary.reading.worksheet.align.alignment import Alignment
+from rubricary.reading.worksheet.align.candidates import NEGATIVE_AMOUNT, Candidate
+from rubricary.reading.worksheet.align.copies import CONTRACT_LEAD
+from rubricary.reading.worksheet.entries import Entry
+
+_LOSS = re.compile(r"(?<![\w)])-\d")  # `too long, -1`
+_LOSS_REACH = 200
+
+
+def extras_among(candidates: list[Candidate], entries: list[Entry], alignment: Alignment) -> list[Entry]:
+    marked = [candidate for candidate in candidates if _is_a_mark(candidate)]
+    if not marked or not alignment.entries:
+        return []
+    layout = _Layout(alignment.main_entries, entries)
+    return [candidate.entry for candidate in marked if layout.holds(candidate)]
+
+
+def _is_a_mark(candidate: Candidate) -> bool:
+    entry = candidate.entry
+    return candidate.is_marked and entry.zone == "marks" and entry.heads is None and not _is_a_deduction(candidate)
+
+
+def _is_a_deduction(candidate: Candidate) -> bool:
+    entry = candidate.entry
+    has_loss = _LOSS.search(entry.text[:_LOSS_REACH]) and not CONTRACT_LEAD.match(entry.text)
+    return candidate.is_like_a_rule or bool(has_loss or NEGATIVE_AMOUNT.match(entry.cell("award")))
+
+
+class _Layout:
+    """Where the criteria's lines stand, and what they look like."""
+
+    def __init__(self, criteria: list[Entry], entries: list[Entry]) -> None:
+        self._places = {entry.index for entry in criteria}
+        self._first, self._last = min(self._places), max(self._places)
+        self._shapes = {entry.shape for entry in criteria}
+        self._tables = {entry.block.header for entry in criteria}
+        self._continuing = _after_item_or_heading(entries)
+
+    def holds(self, candidate: Candidate) -> bool:
+        entry = candidate.entry
+        if entry.shape not in self._shapes:
+            return False
+        if entry.block.kind == "row":
+            return entry.block.header in self._tables
+        return self._is_in_their_list(entry) or self._follows_one(candidate) or bool(CONTRACT_LEAD.match(entry.text))
+
+    def _is_in_their_list(self, entry: Entry) -> bool:
+        if entry.block.kind != "item" or entry.index <= self._first:
+            return False
+        return entry.index < self._last or not entry.block.after_gap or entry in self._continuing
+
+    def _follows_one(self, candidate: Candidate) -> bool:
+        entry = candidate.entry
+        return bool(candidate.out_of) and not entry.block.after_gap and entry.index - 1 in self._places
+
+
+def _after_item_or_heading(entries: list[Entry]) -> set[Entry]:
+    """The entries whose previous sibling is an item or a heading."""
+    found = set()
+    previous_kind: dict[Entry | None, str] = {}
+    for entry in entries:
+        if previous_kind.get(entry.parent) in ("heading", "item"):
+            found.add(entry)
+        previous_kind[entry.parent] = entry.block.kind
+    return found

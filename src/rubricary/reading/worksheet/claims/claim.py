@@ -1,0 +1,63 @@
+"""A line as it is handed over to be read, and what it proves to say."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from rubricary.reading.worksheet.notations import Token
+from rubricary.reading.worksheet.questions import Trust
+
+ZERO = Decimal(0)
+
+Style = Literal[
+    "number",  # `1/2`, `→ 1`
+    "loose",  # a number that words run on from: `1 as it is vague`
+    "verdict",  # `pass`, `✗`, `half`
+    "tick",  # `✓`
+    "cross",  # `[x]`, which is a failure to a grader who also uses ticks
+    "empty",  # `[ ]`
+    "overwritten",  # `(1)` where the rubric has `(2)`
+    "bare",  # no mark at all
+    "pending",  # `?/2`, `tbd`
+    "undefined",  # `partial` or `n/a`, with no number
+]
+
+
+@dataclass(slots=True)
+class Claim:
+    """`options` is the awards that the line can mean, plainest first. `out_of` is the maximum that it gives.
+
+    `end` is where the evidence starts in the marking's `rest`. `concludes` says that the mark ends the line.
+    """
+
+    style: Style
+    options: tuple[Decimal, ...] = ()
+    trust: Trust = "firm"
+    out_of: Decimal | None = None
+    end: int = 0
+    concludes: bool = False
+
+
+@dataclass(slots=True)
+class Marking:
+    """A line cut at its text: `lead` comes before that, and `rest` after it, or is the text if `reworded`."""
+
+    lead: list[Token]
+    rest: str
+    reworded: bool = False
+    in_cell: bool = False
+    # Whether a bare number before the text is how the rubric itself writes points.
+    copies_number: bool = True
+
+    @property
+    def is_decided(self) -> bool:
+        """`(1/2) text` and `+1 text` leave nothing for the rest of the line to say."""
+        return any(self._is_award(token) for token in self.lead if token.values)
+
+    def _is_award(self, token: Token) -> bool:
+        return token.kind in ("fraction", "pending") or (token.has_plus and not self.copies_number)
+
+
+def most_plausible(points: Decimal) -> Decimal:
+    """A number up to this may be a slip, or an older rubric's points. A greater one is about something else."""
+    return 4 * points + 10

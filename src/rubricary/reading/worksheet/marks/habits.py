@@ -1,0 +1,53 @@
+"""What a mark means beside the worksheet's other marks: `[x]` is a pass among boxes, and a failure among ticks."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from rubricary.reading.worksheet.claims import ZERO, Claim
+from rubricary.reading.worksheet.questions import Trust
+
+# The styles that a skeleton has before anyone marks it.
+UNTOUCHED = frozenset(("bare", "empty", "pending"))
+
+_UNFINISHED = re.compile(
+    r"\bwip\b|in progress|unfinished|not (?:yet )?(?:finished|graded)|to be (?:graded|continued)", re.IGNORECASE
+)
+
+
+class Habits:
+    def __init__(self, claims: Collection[Claim], source: Sequence[str], *, has_total: bool) -> None:
+        self._styles = styles = Counter(claim.style for claim in claims)
+        self._has_total = has_total
+        self._number_share = styles["number"] / max(len(claims), 1)
+        self._only_overwrites = styles.keys() <= {"overwritten", "bare"}
+        # `(1)` may be copied from an older rubric, but `(0)` is an award.
+        self._overwrites_with_zero = any(claim.style == "overwritten" and claim.options == (ZERO,) for claim in claims)
+        self._is_unfinished = "empty" in styles and not has_total and any(map(_UNFINISHED.search, source))
+        self.is_untouched = styles.keys() <= UNTOUCHED
+
+    def interpret(self, claim: Claim, points: Decimal) -> Claim:
+        styles = self._styles
+        if claim.style == "cross" and "tick" in styles:
+            return replace(claim, options=(ZERO,), trust="guess" if "empty" in styles else "likely")
+        if claim.style == "loose" and self._number_share >= 0.5:
+            return replace(claim, trust="likely")
+        if claim.style == "empty" and "cross" not in styles and "tick" not in styles:
+            return replace(claim, trust="likely" if self._has_total and self._number_share > 0.5 else "guess")
+        if self._is_marked_by_its_points(claim):
+            trust: Trust = "likely" if self._overwrites_with_zero else "guess"
+            return replace(claim, options=claim.options or (points,), trust=trust)
+        return claim
+
+    def is_ungraded(self, claim: Claim) -> bool:
+        """Whether the grader has not come to this line yet."""
+        has_pending = "pending" in self._styles
+        if claim.style == "pending" or (self.is_untouched and (has_pending or not self._has_total)):
+            return True
+        return has_pending if claim.style == "bare" else claim.style == "empty" and self._is_unfinished
+
+    def _is_marked_by_its_points(self, claim: Claim) -> bool:
+        """Where awards are typed over the points, a `(2)` that is left alone is full marks."""
+        return self._only_overwrites and (claim.style == "overwritten" or claim.out_of is not None)
