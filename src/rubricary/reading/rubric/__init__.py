@@ -1,11 +1,16 @@
 """rubric.md, whether it is Markdown or text flattened from a rendered page.
 
-1. `parts` cuts the outline at its headings, and `sections` tells each part's topic from its heading.
-2. `misnamed` corrects a topic where the lines under the heading tell otherwise.
-3. `scheme` reads the score: first the deductions (`rules`), then the lines that are left (`tree`, `criteria`).
-4. `title`, `facts`, `notes` and `rounds` take what they know. All the other blocks are kept as prose.
+1. `parts` cuts the outline at its headings, real or `implied`. Each part's topic comes from its heading (`sections`),
+   or from its lines where they tell otherwise (`misnamed`).
+2. `scheme` reads the score.
+   - `rules` takes the deductions, from their lists and from elsewhere (`strays`). What one line says is read by
+     `phrases`, `deductions`, `amounts` and `shown`.
+   - `tree` nests what is left (`line`, `tables`, `columns`), with each line's possible `points` and `totals`.
+   - `sieve`, `arranging`, `grouping` and `doubts` narrow the lines down, and `criteria` makes the values.
+3. `title`, `facts`, `notes` and `rounds` take what they know. All the other blocks are kept as prose.
+4. `set_wide` adds corpus.yml's deductions, and `identity` gives the keys and the fingerprint.
 
-`used` is the blocks that some stage has taken.
+Throughout, `used` is the blocks that some stage has taken.
 """
 
 from collections.abc import Iterator, Sequence
