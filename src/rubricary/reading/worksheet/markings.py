@@ -18,6 +18,7 @@ _DIGIT = re.compile(r"\d")
 _BRACKET_OR_SLASH = re.compile(r"[(\[/]")
 _END_OF_NAME = re.compile(rf" -+ |: |\. |\n| \| |\t|  |{BOLD}[ :]| \(")  # the dash of `range - vague`
 _POINTS_AFTER = re.compile(rf"[(\[](?:max )?[\d.,½]+ ?(?:pts?|points?|marks?)?[)\]]{BOLD}?$")  # `text (2 pts)`
+_POINTS_IN_WORDS = re.compile(r" - ([\d.,½]{1,6}) (?:pts?|points?|marks?)\b(?! of| out| ?/)")  # `text - 2 marks`
 _HAS_NUMBER = re.compile(r"[\d½]")
 _ONLY_POINTS = re.compile(rf"{BOLD}?([\d.,½¼¾]+)(?: ?(?:pts?|points?))?{BOLD}?")  # `2 pts`
 _AMOUNT = re.compile(r"[\d.,½]+")
@@ -31,9 +32,13 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
     copies_number = _copies_number(text, copy, source)
     span = _span_of_copy(text, copy, source)
     if span is None or (entry.label and not copies_number and _has_bare_number(text[: span[0]])):
-        return _cut_rewording(entry, copy, copies_number=copies_number)
-    start, end = span
-    return Marking(_notations_in(text[:start]), text[end:], copies_number=copies_number), end
+        marking, start = _cut_rewording(entry, copy, copies_number=copies_number)
+    else:
+        start = span[1]
+        marking = Marking(_notations_in(text[: span[0]]), text[start:], copies_number=copies_number)
+    if end_of_copy(text[:start], source) is None:
+        marking.rest = _with_copied_points_in_brackets(marking.rest, source)
+    return marking, start
 
 
 def names_of(entry: Entry) -> list[str]:
@@ -46,6 +51,15 @@ def names_of(entry: Entry) -> list[str]:
     text = entry.text[start : start + _LONGEST_NAME]
     mark = next((cluster.start for cluster in clusters(text) if _ends_a_name(cluster)), len(text))
     return list(dict.fromkeys((text[:mark], _END_OF_NAME.split(text, maxsplit=1)[0])))
+
+
+def _with_copied_points_in_brackets(rest: str, source: str) -> str:
+    """Where the rubric has `text - 2 marks`, the same ending on a shortened line is no more an award than `(2)` is."""
+    points = _POINTS_IN_WORDS.search(source)
+    found = _POINTS_IN_WORDS.search(rest) if points else None
+    if points is None or found is None or found[0] != points[0]:
+        return rest
+    return rest[: found.start()] + f" ({found[1]})".ljust(len(found[0])) + rest[found.end() :]
 
 
 def _ends_a_name(cluster: Cluster) -> bool:

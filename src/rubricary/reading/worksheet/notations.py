@@ -38,6 +38,8 @@ def _words(choices: str) -> str:
 NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `?/2`, `__ out of 2`, `( /2)`
     ("pending", rf"(?:\[ ?\]|{_BLANK}|(?<=[(\[]) ?) ?(?:/|out of) ?{_POINTS}"),
+    # `1-2/2`, `1 or 2/2`, `1?/2`: the grader has not decided
+    ("partial", rf"{NUMBER}(?:(?:-| or ){NUMBER}|\?)/{NUMBER}"),
     # `1/2`, `1 of 2`, `1 pt out of a possible 2`
     ("fraction", rf"(?<!/){_PLUS}{_POINTS}{BOLD}? ?{_OUT_OF} ?{_POINTS}(?!/?\w)"),
     # `max 2`, `worth 2`

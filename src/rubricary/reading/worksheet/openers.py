@@ -3,6 +3,7 @@
 import re
 
 from rubricary.reading.inline import BOLD
+from rubricary.reading.numbers import NUMBER_OR_WORD
 from rubricary.reading.rubric.sections import topic_of
 from rubricary.reading.worksheet.clusters import clusters
 from rubricary.reading.worksheet.entries import Entry, Zone, split_name
@@ -28,6 +29,7 @@ _ZONE_OF_TOPIC: dict[str | None, Zone] = {
 }
 
 _NEGATED = re.compile(r"\b(?:no|not|before|after|without|none)\b|^zero (?!if)")  # `score before deductions`
+_TAKES_AN_AMOUNT = re.compile(rf"(?:minus|subtract|deduct|take off|knock off) {NUMBER_OR_WORD}")  # `minus one for tone`
 _LETTERING = re.compile(r"(?:part |section )?(?:[a-h]|[ivx]{1,4})(?: [-:])?:? +(?=[a-z])")  # `part b: `
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
@@ -57,7 +59,7 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
 
 def zone_named(name: str) -> Zone | None:
     zone = next((zone for zone, pattern in _ZONES if pattern.match(name)), None)
-    if zone or _NEGATED.search(name):
+    if zone or _NEGATED.search(name) or _TAKES_AN_AMOUNT.match(name):
         return zone
     return _ZONE_OF_TOPIC.get(topic_of(name))
 

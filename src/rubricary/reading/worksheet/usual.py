@@ -22,7 +22,9 @@ _MARK = re.compile(rf"- \(({_NUMBER}|\?)/({_NUMBER})\) (.*)")
 _RULING = re.compile(r"- \[([ x])\] (.*?)(?: [×x]([1-9][0-9]{0,3}))?")
 _TOTAL = re.compile(rf"Total: ({_NUMBER}|\?)/({_NUMBER})")
 _DETAIL = re.compile(r"(?:- )?(Model|Grader|Date): ([^·|•]{1,79})|<!-- rubric-(fingerprint): ([0-9a-f]{12}) -->")
-_COULD_COUNT = re.compile(r"(?im)\d|[:=<½]|total|fail|zero|out of|^\s*[-*+|>\[(]")
+_COULD_COUNT = re.compile(
+    r"(?im)\d|[:=<½]|total|fail|zero|out of|dock|deduct|minus|penal|disqual|subtract| off\b|knock|^\s*[-*+|>\[(]"
+)
 _UNUSUAL = re.compile(
     r"[\t•]|\n \S|\n  +(?:[×x] ?\d|\d ?[×x] |#|\W*(?i:twice|thrice|\w+ times)\b)|\b(?:so|makes?|full) [-−–]\d"
 )

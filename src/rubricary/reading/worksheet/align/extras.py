@@ -2,12 +2,14 @@
 
 import re
 
+from rubricary.reading.rubric.deductions import FAIL
 from rubricary.reading.worksheet.align.alignment import Alignment
 from rubricary.reading.worksheet.align.candidates import NEGATIVE_AMOUNT, Candidate
 from rubricary.reading.worksheet.align.copies import CONTRACT_LEAD
 from rubricary.reading.worksheet.entries import Entry
 
 _LOSS = re.compile(r"(?<![\w)])-\d")  # `too long, -1`
+_FAIL = re.compile(FAIL)
 _LOSS_REACH = 200
 
 
@@ -27,7 +29,8 @@ def _is_a_mark(candidate: Candidate) -> bool:
 def _is_a_deduction(candidate: Candidate) -> bool:
     entry = candidate.entry
     has_loss = _LOSS.search(entry.text[:_LOSS_REACH]) and not CONTRACT_LEAD.match(entry.text)
-    return candidate.is_like_a_rule or bool(has_loss or NEGATIVE_AMOUNT.match(entry.cell("award")))
+    is_negative = has_loss or NEGATIVE_AMOUNT.match(entry.cell("award"))
+    return candidate.is_like_a_rule or bool(is_negative or _FAIL.search(entry.text[:_LOSS_REACH]))
 
 
 class _Layout:

@@ -1,5 +1,6 @@
 """Stage 3 for deductions: how many times each applies, or a question about it."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -15,11 +16,13 @@ from rubricary.reading.worksheet.deductions.remarks import Remarks
 from rubricary.reading.worksheet.deductions.rewordings import read_rewording
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
+from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading, is_unread
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
+_WORD = re.compile(r"[^\W\d]{2,}")
 # The share of its words by which a note may hold a deduction that was missed.
 _LOOSE_END_SHARE = 0.25
 # How often a repeating deduction that no line rules on is tried against the total.
@@ -58,7 +61,8 @@ class RulingReader:
         if not all_boxed and not self._prose.says_none:
             self._search_evidence(has_section=has_section)
         self._book.loose_ends = self._has_loose_ends()
-        self._ask_about_unwritten(points_are_covered=has_section and not self._prose.has_passed_over)
+        if self._has_prose():
+            self._ask_about_unwritten(points_are_covered=has_section and not self._prose.has_passed_over)
 
     def _set_aside_loose_notes(self) -> None:
         notes = loose_notes(self._lines, self._matcher)
@@ -94,6 +98,10 @@ class RulingReader:
     def _is_news(self, mention: Mention) -> bool:
         is_named = mention.rule is not None and not mention.by_amount
         return is_named and mention.rule not in self._docket.ruled and mention.verdict.answer != "no"
+
+    def _has_prose(self) -> bool:
+        """Whether there are words, other than marks, their indented evidence and bare sums, that could hide a rule."""
+        return any(map(_is_prose, self._entries))
 
     def _has_loose_ends(self) -> bool:
         """Whether a line that was read as a note might hold a deduction that the rubric has and no line rules on."""
@@ -144,6 +152,13 @@ def _mark(entry: Entry, read_as: str, *, below: str) -> None:
     entry.read_as = read_as
     for each in entry.descendants():
         each.read_as = below
+
+
+def _is_prose(entry: Entry) -> bool:
+    if entry.read_as not in ("", "remark") and not (entry.read_as == "evidence" and entry.parent is None):
+        return False
+    is_frame = isinstance(entry.heads, int) or entry.block.kind == "heading" or entry.block.is_header
+    return not is_frame and len(_WORD.findall(entry.block.text)) > is_sum_line(entry)
 
 
 def _is_note(entry: Entry) -> bool:

@@ -42,7 +42,7 @@ _IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_
 _MAX_THEN_GOT = re.compile(r"^(\W*score\W*)max \d+\s+got\b")
 _FRACTION = re.compile(r"\d ?(?:/|of|out of) ?\d")
 # `(7/10)`, `(before the cap)`, `(after deductions)`
-_TELLING_ASIDE = re.compile(rf"\((?:{NUMBER} ?/ ?{NUMBER}|{BEFORE_A_STEP}|after \w+)\)")
+_TELLING_ASIDE = re.compile(rf"\((?:{NUMBER}(?: ?/ ?| (?:points |marks )?of ){NUMBER}|{BEFORE_A_STEP}|after \w+)\)")
 # What stands before the name in `a fair score` and `3 points`.
 _WORD_OR_NUMBER = re.compile(r"[a-z]{2}|\d $")
 # `= 7`, `min = 5`

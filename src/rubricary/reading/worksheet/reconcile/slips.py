@@ -26,6 +26,13 @@ def report_slips(book: Notebook, arithmetic: Arithmetic, outcome: Outcome, *, is
     for subtotal in arithmetic.subtotals:
         if _claims_to_be_sum(subtotal, outcome):
             _check_subtotal(book, subtotal, actual(subtotal, outcome))
+        if _shows_unlisted_deduction(subtotal, outcome) and not (stated and stated.value == score):
+            message = f"{format_points(subtotal.value)} is deducted here, but no line says for what."
+            book.report("unclear-deduction", subtotal.entry.line, message, "List each deduction as `- [x] …`.")
+
+
+def _shows_unlisted_deduction(subtotal: Figure, outcome: Outcome) -> bool:
+    return subtotal.kind == "deducted" and subtotal.value > 0 and outcome.score.deducted == 0 != outcome.score.value
 
 
 def _other_totals(totals: list[Figure], stated: Figure, outcome: Outcome) -> list[Figure]:
