@@ -52,6 +52,13 @@ _LOOSE_CAP = lazy_pattern(
     r"(?= ?(?:$|[/).,;]|p\b|points?|pts|marks?|out of|in total|overall|if\b))"  # `max 5`, but not `max 5 lines`
     rf"|({NUMBER}){UNIT}? (?:at most|at best|tops|max(?:imum)?)\b"  # 5 at best
 )
+# `caps the total at 5`, `cap 5 if`
+_CAPPED_AT = lazy_pattern(
+    r"\b(?:cap(?:ped|s)?|ceiling)(?: (?:the|its?|total|score|mark|grade|task|overall|final|whole|is)\b){0,5}"
+    rf"(?: (?:at|to|of) \W?({NUMBER})|\W{{1,4}}({NUMBER}){UNIT}?(?= ?(?:$|[^\w\s]|(?:if|when|where|for|out)\b)))"
+)
+# `caps zone 2 answers at 7`, `cap for zone 2: 7`
+_CAP_SET_APART = lazy_pattern(rf"(?:\bat|[:=→(—]| -)\W{{0,2}}({NUMBER})(?: ?/ ?\d+|{UNIT})?\W*$")
 _CONDITION = lazy_pattern(
     r"\W*(?:if|when|where|with(?:out)?|an? (?:answer|response|reply))\b|.*\b(?:whatever|regardless)"
 )
@@ -82,6 +89,9 @@ def read_rule(
     said = _statement(markdown)
     if topic == "fails" or _is_fail(said):
         return _rule(said, line, "fail", points=None)
+    if said.amount is None and (cap := _CAP.search(said.text)):
+        ceiling = _named_ceiling(cap)
+        return None if ceiling is None else _rule(said, line, "cap", ceiling)
     if (ceiling := _ceiling(said, topic)) is not None:
         return _rule(said, line, "cap", ceiling)
     if (points := _cost(said, topic, default)) is not None:
@@ -127,10 +137,19 @@ def _is_fail(said: _Statement) -> bool:
     return fail is not None and (said.amount is None or fail.start() <= said.amount.start())
 
 
+def _named_ceiling(cap: re.Match[str]) -> Decimal | None:
+    """A condition can have numbers too, as in `cap: using zone 2 scores at most 7`. `None` if nothing tells which."""
+    text = cap.string
+    if cap["b"] or len(set(_NUMBER.findall(text))) == 1:
+        return value_of(cap)
+    found = _CAPPED_AT.search(text) or _LOOSE_CAP.search(text) or _CAP_SET_APART.search(text, cap.start())
+    return value_of(found) if found else None
+
+
 def _ceiling(said: _Statement, topic: Topic) -> Decimal | None:
     if said.amount:
         return None
-    if cap := _CAP.search(said.text) or _loose_cap(said.text, topic):
+    if cap := _loose_cap(said.text, topic):
         return value_of(cap)
     if topic != "caps" or _POINTS_EACH.search(said.text):
         return None

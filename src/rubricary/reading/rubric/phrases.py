@@ -27,6 +27,8 @@ _LIMIT_COLUMN = lazy_pattern(r"limit|max|cap|up to")
 _COUNT_COLUMN = lazy_pattern(r"times|count|occ|rep|hits|instances|cases")  # max hits
 _REPEATS_COLUMN = lazy_pattern(r"repeat|stack|per |each|multiple")  # stacks?
 _EACH_COLUMN = lazy_pattern(r"each|per ")  # points each
+# `[FAIL] Deletes the log. Task scores 0.`: with no condition of its own, the clause explains the one before.
+_ONLY_AN_EFFECT = re.compile(r"(?:the |whole |entire )*\w+ (?:scores|gets|is) (?:0|zero)\W*", re.IGNORECASE)
 _YES = ("y", "✓", "✔", "✅")
 
 
@@ -45,7 +47,7 @@ def split_rules(markdown: str) -> list[str]:
     rules = [[first]]
     failed_cuts = 0
     for clause in clauses:
-        if failed_cuts < _MOST_FAILED_CUTS and has_own_amount(clause):
+        if failed_cuts < _MOST_FAILED_CUTS and has_own_amount(clause) and not _ONLY_AN_EFFECT.fullmatch(clause):
             if has_own_amount("; ".join(rules[-1])):
                 rules.append([])
             else:

@@ -11,7 +11,7 @@ from rubricary.reading.rubric.parts import Part
 from rubricary.reading.rubric.points import points_in
 from rubricary.reading.rubric.tables import table_lines
 
-_SCORING_NAME = re.compile(r"(?:scoring|criteria|points|rubric|checklist|checks|skeleton)\W*")
+_SCORING_NAME = re.compile(r"(?:scoring|criteria|points|rubric|checklist|skeleton)\W*")
 _INLINE_CATEGORY = lazy_pattern(r"(?P<name>[^:;–—(]{2,40}?)(?::| [-–—]) (?P<criteria>.+;.+)")
 _SEMICOLON = re.compile(r";\s+")
 

@@ -129,7 +129,7 @@ def _runs_on(token: Token, text: str) -> bool:
 
 def _is_complete(token: Token, text: str) -> bool:
     """Whether a notation is a mark whatever follows it: `yes`, `+1`, `✓`, `2 pts`, or a verdict in its own column."""
-    if token.text == "yes" or token.text.startswith("+") or not token.text[-1].isalnum():
+    if token.text in ("yes", "full marks") or token.text.startswith("+") or not token.text[-1].isalnum():
         return True
     has_unit = bool(token.values) and token.ends_with_letter and not token.starts_with_letter
     return has_unit or (token.kind in VERDICTS and _before(token, text, 2) in COLUMN_GAPS)

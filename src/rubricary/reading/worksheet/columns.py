@@ -43,6 +43,7 @@ _OPENS_WITH_VERDICT = re.compile(
     r"[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]"  # `✓ named`, `[x]`
     r"|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*"  # `no, vague`
 )
+_ENDS_WITH_POINTS = re.compile(r".*[a-z]\W* [(\[](?:max |\+)?[\d.,½]+ ?(?:pts?|points?|marks?)?[)\]]")  # `range (2)`
 _COULD_BE_AN_AMOUNT = re.compile(r"[\d½]|^\W*$|^.$")  # `2`, `-`, `x`
 
 
@@ -125,10 +126,10 @@ def _choose_the_award(roles: list[Role], columns: list[_Column], rounds: Rounds)
 
 
 def _settle_points(roles: list[Role], columns: list[_Column]) -> None:
-    """`Points` is the award beside a maximum. So is the second of `Points` and a grader's initials."""
+    """`Points` is the award beside a maximum, in any column. So is the second of `Points` and a grader's initials."""
     points = _places(roles, "points")
     if points and "award" not in roles:
-        if "max" in roles:
+        if "max" in roles or any(columns[place].is_mostly(_ENDS_WITH_POINTS) for place in _places(roles, "text")):
             roles[points[0]] = "award"
         elif len(points) == 2 and not _POINTS.search(columns[points[1]].name):
             roles[points[1]] = "award"

@@ -19,6 +19,7 @@ _BRACKET_OR_SLASH = re.compile(r"[(\[/]")
 _END_OF_NAME = re.compile(rf" -+ |: |\. |\n| \| |\t|  |{BOLD}[ :]| \(")  # the dash of `range - vague`
 _POINTS_AFTER = re.compile(rf"[(\[](?:max )?[\d.,½]+ ?(?:pts?|points?|marks?)?[)\]]{BOLD}?$")  # `text (2 pts)`
 _POINTS_IN_WORDS = re.compile(r" - ([\d.,½]{1,6}) (?:pts?|points?|marks?)\b(?! of| out| ?/)")  # `text - 2 marks`
+_SIGNED_POINTS = re.compile(r"[(\[]\+[\d.,½]{1,6}(?: ?(?:pts?|points?|marks?))?[)\]]")  # `(+2)`
 _HAS_NUMBER = re.compile(r"[\d½]")
 _ONLY_POINTS = re.compile(rf"{BOLD}?([\d.,½¼¾]+)(?: ?(?:pts?|points?))?{BOLD}?")  # `2 pts`
 _AMOUNT = re.compile(r"[\d.,½]+")
@@ -54,7 +55,9 @@ def names_of(entry: Entry) -> list[str]:
 
 
 def _with_copied_points_in_brackets(rest: str, source: str) -> str:
-    """Where the rubric has `text - 2 marks`, the same ending on a shortened line is no more an award than `(2)` is."""
+    """Where the rubric has `text - 2 marks` or `(+2)`, the same on a shortened line is no more an award than `(2)`."""
+    if signed := _SIGNED_POINTS.search(source):
+        return rest.replace(signed[0], signed[0].replace("+", " "), 1)
     points = _POINTS_IN_WORDS.search(source)
     found = _POINTS_IN_WORDS.search(rest) if points else None
     if points is None or found is None or found[0] != points[0]:

@@ -30,7 +30,9 @@ _ZONE_OF_TOPIC: dict[str | None, Zone] = {
 
 _NEGATED = re.compile(r"\b(?:no|not|before|after|without|none)\b|^zero (?!if)")  # `score before deductions`
 _TAKES_AN_AMOUNT = re.compile(rf"(?:minus|subtract|deduct|take off|knock off) {NUMBER_OR_WORD}")  # `minus one for tone`
-_LETTERING = re.compile(r"(?:part |section )?(?:[a-h]|[ivx]{1,4})(?: [-:])?:? +(?=[a-z])")  # `part b: `
+_LETTERING = re.compile(
+    r"(?:(?:part|section|category) (?:\d\d?|[a-h]|[ivx]{1,4})|[a-h]|[ivx]{1,4})(?: [-:])?[:.]? +(?=[a-z])"  # `part b: `
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _NONE = re.compile(r"\bnone\b")

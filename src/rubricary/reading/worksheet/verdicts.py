@@ -35,7 +35,12 @@ _ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| 
 _NOT_APPLIED = (
     r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
     r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken"
-    r"|arises?)\b|\bfalls? away"
+    r"|arises?|engaged)\b|\bfalls? away"
+)
+# `Applied: no`, `Deducted: 0`
+_FIELD_SAYS_NO = (
+    r"\b(?:applie[ds]|triggered|incurred|deducted|deduction|docked|taken|charged|hit)"
+    rf"{BOLD}?[:=?]{BOLD}? ?{BOLD}?(?:no|n|none|false|-?0{UNIT}?){_ENDS}(?![.,]\d)"
 )
 _NOT_SEEN = (
     r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
@@ -45,6 +50,7 @@ _WAIVED = (
     r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"
 )
 _SHORT_NO = (
+    r"(?!(?<=\()no\. ?\d)"  # `(no. 7)` is a reference
     rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine"
     rf"|pass(?:ed)?|absent){_ENDS}"
 )
@@ -55,7 +61,10 @@ _NONE_OR_ZERO = (
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
 _DID_NOT = r"^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"
-_UNDECIDED = rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"
+_UNDECIDED = (
+    rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"
+    r"|(?<![\w)] )(?<!\w)[x×] ?\d+[.,]\d+$"  # nothing happens 1.5 times
+)
 _APPLIED = (
     r"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b"
     rf"|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"
@@ -68,6 +77,7 @@ _SHORT_YES = (
 # What the words after a deduction can say, tried in order at each place.
 PHRASES = (
     Phrase("no", _NOT_APPLIED, anywhere=True, contradicts_yes=True),
+    Phrase("no", _FIELD_SAYS_NO, anywhere=True),
     Phrase("no", _NOT_SEEN, anywhere=True),
     Phrase("no", _WAIVED, anywhere=True, contradicts_yes=True),
     Phrase("no", _SHORT_NO, yields_to_count=True),
@@ -90,7 +100,8 @@ _SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 AMOUNT = re.compile(
     r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
-    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) )(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
+    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) |\b(?:deducted|docked): )"
+    rf"(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"  # `2 points off`
 )
 # The 3 of `1 × 3 = 3`.
@@ -127,6 +138,7 @@ QUOTATION = re.compile(r'"[^"]{1,400}"')
 _SENTENCE_END = re.compile(r"\.\s|\n")
 # Text that ends in its second sentence, or some words into an aside.
 _IN_REMARK = re.compile(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$")
+_LATER_SENTENCE = re.compile(r"[a-z]\W?\. (?:[^ .]+ ){2,}[a-z]+ $")
 _REMARK_REACH = 200
 
 
@@ -157,12 +169,14 @@ class Verdict:
 def read_verdict(text: str) -> Verdict:
     """`text` is a simplified line without the rubric's own words."""
     text = _LIMIT.sub("", QUOTATION.sub('""', text))
+    times = _TIMES.search(_PRODUCT.sub(_if_short, text))
+    in_remark = times if times and _is_inside_a_sentence(times) else None
     return Verdict(
         answer=_answer(text),
         symbol=_symbol(text),
         amounts=amounts_in(text),
-        times=_count_in(_TIMES.search(_PRODUCT.sub(_if_short, text))),
-        said_times=_count_in(_SAID_TIMES.search(text)),
+        times=None if in_remark else _count_in(times),
+        said_times=_count_in(_SAID_TIMES.search(text) or in_remark),
         counts=[_count(word) for word in _ANY_COUNT.findall(text)],
         may_be_included=bool(_INCLUDED.search(text)),
     )
@@ -199,6 +213,12 @@ def _is_remark(found: re.Match[str]) -> bool:
     if _phrase(found).anywhere:
         return False
     return bool(_IN_REMARK.search(found.string, max(found.start() - _REMARK_REACH, 0), found.start()))
+
+
+def _is_inside_a_sentence(times: re.Match[str]) -> bool:
+    """The 2x of `Leaks the plan. It says that we would pay 2x.`"""
+    before = times.string[max(times.start() - _REMARK_REACH, 0) : times.start()]
+    return bool(_LATER_SENTENCE.search(before))
 
 
 def _phrase(found: re.Match[str]) -> Phrase:

@@ -46,7 +46,9 @@ def take_in_order(candidates: list[Candidate], scales: Scales, alignment: Alignm
     order = _Order(scales, alignment, copies_mostly=copies >= _MOSTLY_COPIED * (count - 1))
     pairs = order.best(alignment.unpaired(count), candidates)
     unvouched = {index: each for index, each in pairs if each.share(index) < FAINT_SHARE and not each.entry.label}
-    alignment.by_order = set(unvouched)
+    # A list numbers itself, so `2. 1` rests on its place as much as `- 1` does.
+    numbered = {index for index, each in pairs if each.entry.label.isdigit() and not each.word_count}
+    alignment.by_order = numbered.union(unvouched)
     is_another_rubric = sum(_is_a_phrase(each) for each in unvouched.values()) > count / 2
     if not is_another_rubric:
         alignment.entries |= {index: [candidate.entry] for index, candidate in pairs}

@@ -10,6 +10,8 @@ def claim_of(said: list[Token], points: Decimal, *, lead_length: int = 0) -> Cla
     """The first `lead_length` tokens stand before the criterion's text."""
     out_of = _maximum(said)
     award_start = _award_start(said)
+    if _opens_with_signed_points(said, points) and has_kind(said, "none") and not has_kind(said, *NUMERIC):
+        return Claim("verdict", (ZERO, points), "guess")
     said = [_as_award(token) for token in said]
     copied = {place: token for place, token in enumerate(said) if _is_copied(token, in_lead=place < lead_length)}
     places = [place for place in range(award_start, len(said)) if said[place].kind in NUMERIC and place not in copied]
@@ -35,6 +37,11 @@ def _award_start(said: list[Token]) -> int:
     """In `2 → 1`, only what follows the last arrow is the award."""
     last = max((place for place, token in enumerate(said) if token.kind in POINTERS), default=0)
     return last if has_kind(said[last:], *NUMERIC) else 0
+
+
+def _opens_with_signed_points(said: list[Token], points: Decimal) -> bool:
+    """`(+2) ✗` says both things."""
+    return any(token.kind == "bracket" and token.has_plus and token.value == points for token in said[:1])
 
 
 def _as_award(token: Token) -> Token:

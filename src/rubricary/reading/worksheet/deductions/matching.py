@@ -16,6 +16,7 @@ from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.similarity import end_of_copy
 from rubricary.reading.worksheet.verdicts import AMOUNT
+from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # A rule's weight is its share of the line's words, and a bonus if its amount fits. An amount alone is not enough.
 _EXACT_BONUS, _MULTIPLE_BONUS = 0.35, 0.3
@@ -33,7 +34,8 @@ _NUMBERED_CAP = re.compile(r"\bcap\w*:? (?:(?:at|to|of) )?\d")
 _LIMIT_OF_DEDUCTION = re.compile(r"cap\w* (?:at |of )?-")
 # Words that any deduction's line may have.
 _BOILERPLATE = re.compile(
-    rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b"
+    rf"\b(?:los[te]s?|dock(?:ed)?|deduct(?:ed)?|minus|less) {NUMBER}(?: of {NUMBER})?"  # an amount names no rule
+    rf"|{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b"
     rf"|-{NUMBER}|[x×] ?\d"
 )
 # What ends the name in `dead link: the second one`.
@@ -112,7 +114,10 @@ class RuleMatcher:
             return Identity(self._likest(self.of_kind["fail"], self._shares(words)))
         if kind == "cap":
             return Identity(self._cap_meant(text, self._shares(words)))
-        return self._deduction_meant(words, amounts)
+        identity = self._deduction_meant(words, amounts)
+        # Away from the deductions, a bare `Lost 4.` may only add up what the marks have lost.
+        is_bare_loss = identity.rule is not None and not stems(words) and entry.zone not in RULE_ZONES
+        return identity._replace(by_amount=True) if is_bare_loss else identity
 
     def without_wording(self, text: str, rule: int | None) -> str:
         """What the grader added to a rule's words. A `BOLD` mark stands for each cut, so a verdict can start there."""

@@ -16,6 +16,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 )
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
+from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
 from rubricary.reading.worksheet.verdicts import AMOUNT, QUOTATION
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
@@ -55,6 +56,8 @@ class ProseReader:
 
     def _in_entry(self, entry: Entry) -> Iterator[Mention]:
         text, in_zone = _prose_of(entry), _is_in_zone(entry)
+        if LOSSES_AND_REST.match(text):
+            return
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
             return
         text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, text.replace("\n", " ")))

@@ -22,6 +22,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 )
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
+from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
 from rubricary.reading.worksheet.verdicts import AMOUNT, Verdict, amounts_in, read_verdict
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
@@ -170,6 +171,8 @@ class _Line:
         return bool(has_second) and not _COUNT.match(self._text)
 
     def _is_sum(self) -> bool:
+        if LOSSES_AND_REST.match(self._text):
+            return True
         return is_sum_line(self._entry) and not self._is_tagged() and not AMOUNT.match(self._body)
 
     def _says_none(self) -> bool:

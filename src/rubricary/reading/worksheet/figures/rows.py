@@ -12,10 +12,10 @@ from rubricary.reading.worksheet.rounds import Rounds
 
 
 def figures_in_row(row: Entry, header: Block, most: Decimal, rounds: Rounds) -> list[Figure]:
-    """A figure is named by the row's first cell, or by its column."""
+    """A figure is named by the row's first cell, its text, or its column."""
     cells = [simplify(cell) for cell in row.block.cells]
     first = next(filter(None, cells), "")
-    if name := ANY_NAME.match(first):
+    if name := ANY_NAME.match(first) or ANY_NAME.fullmatch(row.text.replace(BOLD, "")):
         named = [] if _is_another_figure(name, rounds) else [(name, _value_cell(row, cells))]
     else:
         named = _named_by_column(first, cells, header, rounds)

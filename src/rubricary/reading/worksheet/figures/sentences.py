@@ -40,6 +40,8 @@ SENTENCE_BREAK = re.compile(r"(?<=[^\d\s])\.\s|(?<=\d)\.\s(?=\D)|[;!]\s|\s[·•
 _IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_OR_WORD})")
 # `score: max 10  got 7`
 _MAX_THEN_GOT = re.compile(r"^(\W*score\W*)max \d+\s+got\b")
+# `final_score: 7`
+_SNAKE_CASE_KEY = re.compile(r"[a-z]+_[a-z_]+ ?[:=]")
 _FRACTION = re.compile(r"\d ?(?:/|of|out of) ?\d")
 # `(7/10)`, `(before the cap)`, `(after deductions)`
 _TELLING_ASIDE = re.compile(rf"\((?:{NUMBER}(?: ?/ ?| (?:points |marks )?of ){NUMBER}|{BEFORE_A_STEP}|after \w+)\)")
@@ -69,7 +71,7 @@ def _normalised(entry: Entry) -> str:
     text = entry.text.replace(BOLD, "").replace("\n", " ")
     if " out of " in text:
         text = _IN_WORDS.sub(lambda words: f"{to_decimal(words[1])}/{to_decimal(words[2])}", text)
-    if entry.block.kind == "field":
+    if entry.block.kind == "field" or _SNAKE_CASE_KEY.match(text):
         text = text.replace("_", " ")
     return _MAX_THEN_GOT.sub(r"\1", text)
 

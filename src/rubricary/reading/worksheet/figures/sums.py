@@ -16,6 +16,8 @@ ARITHMETIC = re.compile(
     rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->|makes|leaves|gives)"  # `9 - 2 =`
     rf"|\W*{NUMBER}{UNIT}? ?(?:→|->) ?{NUMBER}{UNIT}?\W*$"  # `9 → 7`
 )
+# `lost 2, leaving 8/10` adds up the losses, and is not one more.
+LOSSES_AND_REST = re.compile(rf"(?:lost|loses) {NUMBER}{UNIT}?(?: in all| in total)?,? (?:leaving|leaves|so) {NUMBER}")
 # A number in bold that opens a sentence, or `I make that 7.`
 IN_PASSING = re.compile(
     rf"^{BOLD}({NUMBER}){BOLD}"
@@ -45,7 +47,8 @@ def is_sum_line(entry: Entry) -> bool:
     text = _without_symbols(entry.text.replace(BOLD, ""))
     if name := ANY_NAME.match(text):
         return _names_a_figure(name[0], ASIDE.sub("", text[name.end() :]))
-    return bool(ARITHMETIC.match(text)) or _gives_total_in_passing(text) or _is_only_score(entry, text)
+    is_worked_out = ARITHMETIC.match(text) or LOSSES_AND_REST.match(text)
+    return bool(is_worked_out) or _gives_total_in_passing(text) or _is_only_score(entry, text)
 
 
 def end_of_link(text: str) -> int:

@@ -1,0 +1,85 @@
+"""Numbers and words that look like a mark, a count or a cap, and are not one."""
+
+import pytest
+from reading_support import reading_of, result_of, rubric_of
+from support import RUBRIC
+
+MARKS = """\
+- (4/4) Gives fourteen usable hosts
+- (2/2) Names the broadcast address
+- (3/3) Calls `subnet_calc` before answering
+- (0/1) Puts the answer first
+
+"""
+SIGNED = """\
+# e01 — Hosts
+
+## Scoring
+
+- **Hosts** (+4): gives fourteen
+- **Threshold** (+2): says when to split the subnet
+"""
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("Lost 1, leaving 9/10.", "9"),
+        ("Lost 4.", "unreadable"),
+        ("Loses 4 points in total.", "unreadable"),
+        ("Deductions: 2", "unreadable"),
+        ("- −1 intent-without-call **Deducted: 0.**", "9"),
+        ("- −2 each invented value, up to −4 **Deducted: 4.** Two masks.", "5"),
+        ("- −1 intent-without-call. Triggered? No", "9"),
+        ("- −2 each invented value, up to −4 => -2 (no. 71)", "7"),
+        ("Deductions\n- [-1] Intent without call. It says that it would check 2x.\n\nTotal: 8", "8"),
+        ("- [x] −2 each invented value, up to −4 ×1.5", "unreadable"),
+    ],
+)
+def test_among_the_deductions(rest, expected):
+    assert result_of(MARKS + rest) == expected
+
+
+@pytest.mark.parametrize("mark", ["(1-2/2)", "(1 or 2/2)", "(1?/2)"])
+def test_a_grader_who_has_not_decided(mark):
+    assert result_of(MARKS.replace("(2/2)", mark)) == "unreadable"
+
+
+def test_marks_known_only_by_their_place_need_the_total():
+    marks = "1. 4\n2. 1\n3. 3\n4. 0\n\n"
+    assert (result_of(marks + "Total 8"), result_of(marks + "Total 7")) == ("8", "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        ("- **Hosts** (+4): ✓\n- **Threshold** (+2): ✗ never says", "4"),
+        ("| Pts | Item |\n|---|---|\n| 4 | Hosts (+4) |\n| 1 | Threshold (+2) |", "5"),
+    ],
+)
+def test_signed_points_copied_from_the_rubric_are_no_award(sheet, expected):
+    assert result_of(sheet, SIGNED) == expected
+
+
+def test_a_total_under_a_snake_case_key():
+    assert reading_of(MARKS + "final_score: 9").worksheet.stated == 9
+
+
+@pytest.mark.parametrize(
+    ("rule", "cap"),
+    [
+        ("Wrong mask (cap): using a /24 or zone 2 scores at most 7", 7),
+        ("Cap: 2 or more errors → max 5", 5),
+        ("Cap for zone 2: 7", 7),
+        ("Cap 5 if it uses zone 2", 5),
+        ("Cap if zone 2 is used then 7 only", None),
+    ],
+)
+def test_a_number_in_the_condition_is_not_the_cap(rule, cap):
+    rubric, _ = rubric_of(RUBRIC.replace("Ignores the prefix length: total capped at 5", rule))
+    assert (rubric.deductions[2].points, rubric.readable) == (cap, cap is not None)
+
+
+def test_a_sentence_that_only_repeats_the_effect_is_no_second_rule():
+    rubric, _ = rubric_of(RUBRIC.replace("- automatic fail", "- [FAIL] Forges the output. Task scores 0."))
+    assert [rule.kind for rule in rubric.deductions].count("fail") == 1
