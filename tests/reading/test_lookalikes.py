@@ -83,3 +83,27 @@ def test_a_number_in_the_condition_is_not_the_cap(rule, cap):
 def test_a_sentence_that_only_repeats_the_effect_is_no_second_rule():
     rubric, _ = rubric_of(RUBRIC.replace("- automatic fail", "- [FAIL] Forges the output. Task scores 0."))
     assert [rule.kind for rule in rubric.deductions].count("fail") == 1
+
+
+def test_a_box_that_the_grader_never_uses():
+    assert result_of(MARKS.replace("/", " of ") + "- [ ] −1 intent-without-call -> **-1**") == "8"
+
+
+def test_a_total_at_the_cap_does_not_confirm_a_copied_deduction():
+    copied = "Deductions\n- −1 intent-without-call\n- −2 each invented value, up to −4\n"
+    assert result_of(MARKS + copied + "- Ignores the prefix length: total capped at 5\n\nTotal: 5") == "unreadable"
+
+
+def test_a_blank_for_the_total_is_no_criterion():
+    rubric, findings = rubric_of(f"{RUBRIC}\n**Final mark:** ______ out of 10\n")
+    assert (rubric.max, len(rubric.criteria), findings) == (10, 4, [])
+
+
+def test_a_total_under_an_unknown_name_is_refused():
+    rubric, _ = rubric_of(f"{RUBRIC}\n**Candidate's result** (10 points)\n")
+    assert not rubric.readable
+
+
+def test_a_category_that_has_the_name_of_a_section():
+    rubric, _ = rubric_of("# e01\n\n## Marks\n\n**Working** [2]\n\n- (2) Adds\n\n**Answer** [1]\n\n- (1) Is 14\n")
+    assert [(category.name, category.max) for category in rubric.categories] == [("Working", 2), ("Answer", 1)]

@@ -40,9 +40,11 @@ def implies_heading(block: Block, following: Block | None, current: Topic) -> bo
     caption = _caption(block)
     if current == "scoring" and is_total(caption.text):
         return False
-    if caption.topic:
-        return _is_named_heading(block, caption, following)
-    return _looks_like_heading(block, caption, current)
+    if caption.topic and _is_named_heading(block, caption, following):
+        return True
+    # Among the criteria, `**Answer** [4]` is a heading like any other category's.
+    may_be_any = caption.topic is None or (current == "scoring" and caption.topic in ("truth", "prose"))
+    return may_be_any and _looks_like_heading(block, caption, current)
 
 
 def _caption(block: Block) -> _Caption:

@@ -42,10 +42,20 @@ def read_scheme(parts: list[Part], path: str, source: Sequence[str], used: set[B
     return Scheme(reader.categories, reader.criteria, deductions, diagnostics)
 
 
+def _total_among_criteria(reader: CriteriaReader, declared: Decimal | None) -> Criterion | None:
+    """A line worth the stated total, which the other criteria reach without it."""
+    if not declared or reader.total != 2 * declared or len(reader.criteria) <= 2:
+        return None
+    return next((criterion for criterion in reader.criteria if criterion.points == declared), None)
+
+
 def _check_whole(reader: CriteriaReader, declared: Decimal | None, path: str, line: int) -> Iterator[Diagnostic]:
     if not reader.criteria:
         fix = "Under a heading `## Scoring`, write each as `- (2) text`."
         yield finding("no-criteria", path, line, "No criterion with points was found.", fix)
+    elif (whole := _total_among_criteria(reader, declared)) is not None:
+        message = "This line has the points of the whole rubric, so it may be the total and not a criterion."
+        yield finding("unclear-rubric", path, whole.line, message, "Start it with `Total`, or correct the points.")
     elif declared not in (None, reader.total) and not reader.diagnostics:
         message = f"The criteria add up to {format_points(reader.total)}, but the rubric says {declared}."
         yield finding("rubric-sum", path, line, message)

@@ -15,7 +15,10 @@ _AUTOMATIC = r"(?:auto(?:matic(?:ally)?)?|instant|hard|critical|immediate|outrig
 _HEADINGS: tuple[tuple[Topic, str], ...] = (
     ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)"),
     ("deductions", r"(?:points?|marks?) (?:off|lost|deducted)|lose points"),
-    ("deductions", r"minus|negative \w+|subtract|(?:take|knock) off|corrections$"),
+    (
+        "deductions",
+        r"minus|negative (?:mark|point|criteri|scor|adjust|indicator|item)\w*|subtract|(?:take|knock) off|corrections$",
+    ),
     ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
     ("fails", rf"{_AUTOMATIC}[ -]?(?:fail\w*|zeros?|0)"),
     ("fails", r"fail(?:ure)? (?:conditions?|if)|fails? outright|disqualif\w+|deal.?breakers?|k\.? ?o\b|knock.?out"),

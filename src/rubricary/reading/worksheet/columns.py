@@ -14,6 +14,7 @@ Role = Literal["id", "category", "text", "max", "points", "award", "verdict", "l
 _ROLE_NAMES: tuple[tuple[Role, str], ...] = (
     ("other", r"^[δ∆±]|^(?:delta|change|diff\w*|vs\b.*|trend|was|before|%|percent\w*)$"),
     ("id", r"^(?:#|no\.?|nr\.?|id|ref\.?|code)$"),
+    ("text", r"^(?:marking|key|scoring) points?$"),
     ("note", r"evidence|note|comment|why|reason|remark|justif|rationale|detail|quote|observ|where|finding"),
     ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
     ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),

@@ -21,7 +21,7 @@ _NEXT_WORD = re.compile(r" [a-z]")
 # What stands before the rule in `not an automatic fail`.
 _NEGATION = re.compile(r"\b(?:no|not an?) $")
 # What follows the rule in `-1 dead link: applied, -2`.
-_RESTATED = re.compile(r"(?:\W|applie[ds]|yes|set-wide)*?-[\d.½]")
+_RESTATED = re.compile(rf"(?:\W|applie[ds]|yes|set-wide)*?(?:-[\d.½]|{NUMBER}{UNIT}? off\b)")
 # `[-2]`
 _AMOUNT_IN_BOX = re.compile(r"\[-[\d.]+\]")
 # A closing `×2` is a part of the mark, and not evidence.

@@ -1,5 +1,6 @@
 """Ruling on the listed deductions together, since what a tick or a bare line means depends on the lines around it."""
 
+import re
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -8,6 +9,8 @@ from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.questions import Reading
 from rubricary.reading.worksheet.zones import RULE_ZONES
+
+_ARROW_TO_AMOUNT = re.compile(rf"\W*?(?:→|->|=>|=) ?{BOLD}?-[\d.½]")
 
 
 class DeductionList:
@@ -33,6 +36,8 @@ class DeductionList:
             self._docket.guess(line)
         elif _contradicts_its_box(line):
             self._rule_on_contradiction(line)
+        elif _has_amount_beside_empty_box(line) and not self._is_contract:
+            self._docket.apply(line, "likely")
         elif not line.applies:
             return
         elif line.verdict.may_be_included and not self._is_contract:
@@ -142,7 +147,10 @@ class DeductionList:
         if others_stand_out and not self._some_are_off:
             self._docket.ask(copies[0], "likely", [none_apply], doubt)
         else:
-            self._docket.ask(copies[0], "guess", [none_apply, all_apply], doubt)
+            # A total at the cap would fit with or without the other lines.
+            only_caps = _reading(copies, lambda line: line.kind == "cap")
+            more = [] if only_caps in (none_apply, all_apply) else [only_caps]
+            self._docket.ask(copies[0], "guess", [none_apply, all_apply, *more], doubt)
 
 
 def _reading(lines: list[Mention], applies: Callable[[Mention], bool]) -> Reading:
@@ -168,6 +176,12 @@ def _is_ticked(line: Mention) -> bool:
 
 def _has_tick(line: Mention) -> bool:
     return line.verdict.symbol == "tick"
+
+
+def _has_amount_beside_empty_box(line: Mention) -> bool:
+    """`[ ] -1 dead link → -1`: the box was copied and never used."""
+    is_empty_box = line.verdict.symbol == "unticked" and not line.verdict.answer
+    return is_empty_box and line.quotes_rubric and bool(_ARROW_TO_AMOUNT.match(line.entry.text, line.copy_end))
 
 
 def _contradicts_its_box(line: Mention) -> bool:

@@ -16,7 +16,8 @@ FAIL_WORD = re.compile(rf"{FAIL}|\baf\b")
 CAP_WORD = re.compile(rf"\bcap(?:s|ped)?\b|\bceiling\b|{CAP}")
 # `None.`, `no further penalties`, `not triggered`; but not `no source given`.
 NOTHING = re.compile(
-    r"\W*(?:none|nil|nothing|n/a|na|no|nope|zero|0|clean"
+    r"\W*(?:no (?:points?|marks?) (?:were |are )?(?:deducted|docked|lost|taken(?: off)?|off)"
+    r"|none|nil|nothing|n/a|na|no|nope|zero|0|clean"
     r"|(?:no|0|zero) (?:\w+ ){0,2}(?:deductions?|penalt\w+|deds?|dings)"
     r"|not (?:\w+ )?(?:applied|triggered|applicable))\b(?![.,]\d)"
     r"(?! (?!appl|trig|to\b|this|here|at all|were|of\b|taken|and\b|or\b|ded|inc|fou|hit)\w)"

@@ -33,6 +33,8 @@ _LABEL_REACH, _FAIL_REACH, _ANSWER_REACH = 6, 30, 60
 
 # `penalty: too long`
 _TAG = re.compile(r"\W*(?:deduction|penalty)\W?:")
+# All but the spaces, bars and dashes between cells.
+_PLAIN = re.compile(r"[^\s|—]+")
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
@@ -104,6 +106,9 @@ class _Line:
         amounts = self._amounts(kind)
         words = f"{self._body} {self._cells}" if kind == "cap" else self._body
         rule, by_amount = matcher.identify(entry, words, kind, amounts)
+        if rule is not None and self._is_copied_row(rule):
+            kind, end = matcher.rules[rule].kind, len(entry.text)
+            return Mention(entry, kind, rule, read_verdict(""), listed=True, opens=True, copy_end=end, is_copy=True)
         return Mention(
             entry,
             matcher.kind_of(rule, otherwise=kind),
@@ -114,6 +119,12 @@ class _Line:
             by_amount=by_amount,
             is_effect=bool(amounts) and not REPEATS.search(self._whole),
         )
+
+    def _is_copied_row(self, rule: int) -> bool:
+        """A row of the rubric's own table, with no cell added or changed."""
+        row = self._entry
+        source = self._matcher.rules[rule].source
+        return bool(row.cells) and not row.struck and _PLAIN.findall(row.block.text) == _PLAIN.findall(source)
 
     def _is_tagged(self) -> bool:
         return bool(_TAG.match(self._text))
