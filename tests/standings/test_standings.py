@@ -2,9 +2,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from rubricary.results import read_corpus
 from support import RUBRIC, task_files, worksheet, write_files
 
+from rubricary.results import read_corpus
 from rubricary.standings.breakdowns import breakdowns
 from rubricary.standings.comparison import compare, published_pairs
 from rubricary.standings.leaderboard import leaderboard

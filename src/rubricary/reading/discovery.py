@@ -10,7 +10,7 @@ from rubricary.model.diagnostics import Diagnostic, RubricaryError, finding
 from rubricary.model.value import Value
 
 # The JSON export keeps the most, so it is the one read where a round has several.
-TRANSCRIPT_NAMES = ("result.json", "result.md", "result.txt")
+TRANSCRIPT_NAMES = ("result.json", "result.md", "result.txt", "transcript.json", "transcript.md", "transcript.txt")
 LAYOUT = """\
 A corpus has one folder for each task, and in it one folder for each round:
 

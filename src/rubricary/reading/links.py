@@ -10,7 +10,7 @@ from rubricary.reading.lazy import lazy_pattern
 
 _TARGET = lazy_pattern(
     r"\]\(\s{0,9}(?:<([^<>\n]{1,1000})>"  # [text](<my notes.md>)
-    r"|((?:[^\s()]|\([^\s()]{0,200}\)){1,1000}+)(?=\s{0,9}[)\"']))"  # [text](notes(1).md "title")
+    r"|((?>(?:[^\s()]|\([^\s()]{0,200}\)){1,1000}))(?=\s{0,9}[)\"']))"  # [text](notes(1).md "title")
     r"|^ {0,3}\[[^\]\n^]{1,200}\]:[ \t]*(\S{1,1000}\.\w{1,5}(?:#\S*)?)[ \t]*$"  # [name]: notes.md
 )
 _CODE = re.compile(r"`[^`]{1,2000}`")

@@ -7,7 +7,7 @@ from rubricary.evidence.values.numbers import number_lookup
 from rubricary.evidence.values.terms import FIRST_DIGIT, Answer, Lookup, Mention, Scanner, mention
 
 _VERSION = (
-    rf"(?P<core>{FIRST_DIGIT}[0-9]{{0,9}}+(?:\.[0-9]{{1,10}}+){{1,6}}+)"
+    rf"(?P<core>{FIRST_DIGIT}[0-9]{{0,9}}+(?>(?:\.[0-9]{{1,10}}+){{1,6}}))"
     r"(?P<suffix>(?:\.?(?:p|u|a|b|rc|alpha|beta|post|dev)[0-9]{1,9}|(?P<letter>[a-z])(?![0-9a-z]))?"
     r"(?:[-+~](?![0-9]+\.[0-9])(?:[0-9]|rc|alpha|beta|dev|deb|ubuntu|dfsg)[0-9a-z]{0,20}(?:\.[0-9a-z]{1,20}){0,4}){0,4})"
 )
@@ -26,7 +26,7 @@ _UNIT = re.compile(
 _GROUPED_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3}){2,}")
 _OWN_NUMBERING = re.compile(r"(?:^|\n)[#* -]*$")
 
-_SECTION_NUMBER = r"[0-9]{1,2}(?:\.[0-9]{1,3}){0,6}+(?![0-9])"
+_SECTION_NUMBER = r"[0-9]{1,2}(?>(?:\.[0-9]{1,3}){0,6})(?![0-9])"
 _SECTION = re.compile(rf"(?:§§?|sec(?<!\w...)(?:tions?|t?\.))[ *`]{{0,4}}(?P<number>{_SECTION_NUMBER})")
 _NEXT_SECTION = re.compile(rf"(?:,|,? and|,? or| &|-) ?(?P<number>(?=[0-9]+\.[0-9]){_SECTION_NUMBER})")
 _BEFORE_WHOLE_SECTION = re.compile(r"(?:§|sec(?:tion)?|\n|\0|\")[\W_]{0,5}$")
@@ -51,7 +51,7 @@ def _section_keys(found: re.Match[str]) -> Iterator[str]:
 
 
 _VERSIONS = Scanner(_VERSION, _version_keys)
-_SECTIONS = Scanner(rf"{FIRST_DIGIT}[0-9]?(?:\.[0-9]{{1,3}}){{0,6}}+(?!\.?[0-9])", _section_keys)
+_SECTIONS = Scanner(rf"{FIRST_DIGIT}[0-9]?(?>(?:\.[0-9]{{1,3}}){{0,6}})(?!\.?[0-9])", _section_keys)
 
 
 def find_versions(answer: Answer) -> Iterator[Mention]:

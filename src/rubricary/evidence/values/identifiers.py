@@ -8,7 +8,7 @@ from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, me
 
 _REST_OF_UUID = r"[0-9a-f]{7}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _IN_ANSWER = re.compile(
-    rf"[0-9a-f](?<![\w.].)(?:{_REST_OF_UUID}|(?:(?<=0)x[0-9a-f])?[0-9a-f]{{6,}}+|[0-9a-f](?::[0-9a-f]{{2}}){{5,}}+)"
+    rf"[0-9a-f](?<![\w.].)(?:{_REST_OF_UUID}|(?:(?<=0)x[0-9a-f])?[0-9a-f]{{6,}}+|[0-9a-f](?>(?::[0-9a-f]{{2}}){{5,}}))"
     r"(?!\w|:\w)"
 )
 # A digit beside a letter, or a group between separators. Most answers have neither.
@@ -30,7 +30,7 @@ def _hash_keys(found: re.Match[str]) -> Iterator[str]:
 
 
 _HASHES = Scanner(
-    r"[0-9a-f](?<![0-9a-wyz].)(?:[0-9a-f]{6,}+|[0-9a-f](?::[0-9a-f]{2}){3,}+)(?![0-9a-z])", _hash_keys, length=600
+    r"[0-9a-f](?<![0-9a-wyz].)(?:[0-9a-f]{6,}+|[0-9a-f](?>(?::[0-9a-f]{2}){3,}))(?![0-9a-z])", _hash_keys, length=600
 )
 
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from rubricary.evidence.values.terms import Answer, Lookup, Mention, Scanner, mention
 
-_PATH = r"(?::[0-9]{1,5})?(?:[/?#](?:[\w.~:/?#@!$&()*+;=%-]|,(?!http)){0,2000}+)?"
+_PATH = r"(?::[0-9]{1,5})?(?:[/?#](?>(?:[\w.~:/?#@!$&()*+;=%-]|,(?!http)){0,2000}))?"
 _IN_ANSWER = re.compile(
     rf"(?=[hw])(?:https?://(?:[\w.:%-]{{1,80}}@)?|(?=www\.))(?P<place>(?:\[[0-9a-f:]+\]|[\w.-]++){_PATH})"
 )
@@ -38,7 +38,7 @@ def _keys(found: re.Match[str]) -> Iterator[object]:
 
 # A source may give a bare host, as a prompt often does.
 _SCANNER = Scanner(
-    rf"(?<![\w-])(?<!\w\.)(?:[\w-]++(?:\.[\w-]++)++|(?<=//)[\w-]++|\[[0-9a-f:]{{2,45}}\]){_PATH}", _keys, length=2400
+    rf"(?<![\w-])(?<!\w\.)(?:[\w-]++(?>(?:\.[\w-]++)+)|(?<=//)[\w-]++|\[[0-9a-f:]{{2,45}}\]){_PATH}", _keys, length=2400
 )
 
 

@@ -15,7 +15,7 @@ ANYWHERE = ""
 FIRST_DIGIT = r"[0-9](?<![0-9].)(?<![0-9]\..)"
 
 _MARGIN = 24
-_DIGITS_NEARBY = re.compile(rf"[0-9](?:[^0-9]{{0,{2 * _MARGIN}}}+[0-9])*+")
+_DIGITS_NEARBY = re.compile(rf"[0-9](?>(?:[^0-9]{{0,{2 * _MARGIN}}}+[0-9])*)")
 _LOOK_ALIKES = {
     " ": "\xa0\u2007\u2009\u200a\u202f",
     "-": "\u2010\u2011\u2012\u2013\u2212",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rubricary.live.network import Network
 
 _TOKEN = r"[\w!#$%&'*+.^`|~-]++"
-_DIRECTIVE = rf'\s*+(?:({_TOKEN})\s*+(?:=\s*+({_TOKEN}|"(?:[^"\\]|\\.)*+"))?)?\s*+;'
+_DIRECTIVE = rf'\s*+(?:({_TOKEN})\s*+(?:=\s*+({_TOKEN}|"(?>(?:[^"\\]|\\.)*)"))?)?\s*+;'
 
 
 class Hsts(UrlQuery, frozen=True):

@@ -37,7 +37,7 @@ def steps_of(path: str) -> list[str]:
     if path.startswith("/"):
         return [step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:]]
     dotted = re.sub(r"\[(-?\d+|\*)\]", r".\1", re.sub(r"^\$(?=[.\[]|$)", "", path)).removeprefix(".")
-    if dotted and not re.fullmatch(r"[^.\[\]]++(?:\.[^.\[\]]++)*+", dotted):
+    if dotted and not re.fullmatch(r"[^.\[\]]++(?>(?:\.[^.\[\]]++)*)", dotted):
         raise ValueError("a path such as `items.0.name`, `items.*.name` or `/items/0/name`")
     return dotted.split(".") if dotted else []
 

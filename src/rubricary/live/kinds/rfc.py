@@ -14,7 +14,7 @@ from rubricary.live.kinds.query import Fault, Observed, Query
 if TYPE_CHECKING:
     from rubricary.live.network import Network
 
-_SECTION = r"(?:\d{1,3}|[A-Z])(?:\.\d{1,3})*+"
+_SECTION = r"(?:\d{1,3}|[A-Z])(?>(?:\.\d{1,3})*)"
 _HEADING = rf"(?i:(appendix) )?({_SECTION})([.:]?)(?: (\S.*))?"
 _PAGE_HEADER = r"^RFC ?\d|^\w+ (?:19|20)\d\d\b|\w (?:19|20)\d\d$"
 _PAGE_FOOTER = r"^\[Page \w+\]|\[Page \w+\]$"

@@ -16,7 +16,7 @@ _ITEM = re.compile(
     r"|(?:(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]"  # 1. text, b) text
     r"|\(([a-z]|[ivx]{2,4})\))(?:[ \t]+|$)"  # (b) text; but `(2)` is points
 )
-_RULE = re.compile(r"(?:[-=*_─━═—~] ?){3,}+$|\+[-=+]{3,}+$")  # ---, * * *, +---+
+_RULE = re.compile(r"(?>(?:[-=*_─━═—~] ?){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
 _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
 _OWN_LINE = lazy_pattern(r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no ded|auto")  # `tone: 2`, `total 7`
 _FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`

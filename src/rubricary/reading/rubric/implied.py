@@ -15,7 +15,7 @@ _MOST_BARE_NAME_WORDS = 3
 _END_OF_NAME = lazy_pattern(r" \(| - |: | \[|  |, (?=\d)| (?:max|out of) ")  # scoring (10), scoring - 10
 _NO_NAME = lazy_pattern(r"[.?\d]$|^\W?\d\S* ")  # `points matter.`, `(2) scoring is fair`
 _BOLD_START = lazy_pattern(r"(\*\*|__)([^*]{1,90}?)\1(?P<rest>.{0,60})$")  # **Tone** (5 pts)
-_ONLY_POINTS = lazy_pattern(r"[\W\d_½]*(?:(?:max|total|out of|points?|pts?|marks?|each)[\W\d_½]*)*+$")  # (max 5)
+_ONLY_POINTS = lazy_pattern(r"[\W\d_½]*(?>(?:(?:max|total|out of|points?|pts?|marks?|each)[\W\d_½]*)*)$")  # (max 5)
 
 
 class _Caption(NamedTuple):

@@ -25,7 +25,7 @@ _TERM = (
 _TRAILING_AMOUNT = lazy_pattern(
     rf"(?:(?:[:|]|\s{_DASH}+|\s[→·])\s+"  # text: −2
     rf"|\s(?=[*(\[]+{_DASH}))"  # text (−2)
-    rf"{_AMOUNT}{_TERM}{{0,60}}+$",
+    rf"{_AMOUNT}(?>{_TERM}{{0,60}})$",
     re.IGNORECASE,
 )
 

@@ -10,10 +10,10 @@ from rubricary.reading.transcripts.saved import as_object, as_text, first, loads
 
 _NAME = re.compile(r"[\s*`]*(?:(?:name|tool)[=:] ?)?([A-Za-z_](?:[\w.:/-]*\w)?)[*`\]]*")
 _LEAD_IN = re.compile(r"[ \t:,]*(?:with\b\s*)?(?:(?:arguments|args|input|params|parameters)\b[=: ]*)?")
-_BRACKET_OR_STRING = re.compile(r"""[(){}]|(?<!\\)"(?:[^"\\\n]|\\.){0,10000}+"|(?<!\w)'[^'\n]{0,1000}+'""")
+_BRACKET_OR_STRING = re.compile(r"""[(){}]|(?<!\\)"(?>(?:[^"\\\n]|\\.){0,10000})"|(?<!\w)'[^'\n]{0,1000}+'""")
 
 # Most arguments have no escape and no bracket but their own.
-_FLAT = re.compile(r"""[({](\{)?(?:[^(){}"'\\]++|"[^"\\\n]{0,10000}+")*+(?(1)\})[)}]""")
+_FLAT = re.compile(r"""[({](\{)?(?>(?:[^(){}"'\\]++|"[^"\\\n]{0,10000}+")*)(?(1)\})[)}]""")
 
 
 class WrittenCall(NamedTuple):

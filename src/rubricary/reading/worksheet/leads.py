@@ -7,8 +7,8 @@ from rubricary.reading.worksheet.clusters import COLUMN_GAPS, words_go_on
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, Token, token_at
 
 # Punctuation to step over. The sign of `-1` and the point of `.5` belong to their numbers.
-_GLUE = re.compile(rf"(?:[ \t{BOLD}:|*,]|[-.](?!\d))*+")
-_GLUE_AFTER_TOKEN = re.compile(rf"(?:[ \t{BOLD}:|*,)\]]|[-.](?!\d))*+")
+_GLUE = re.compile(rf"(?>(?:[ \t{BOLD}:|*,]|[-.](?!\d))*)")
+_GLUE_AFTER_TOKEN = re.compile(rf"(?>(?:[ \t{BOLD}:|*,)\]]|[-.](?!\d))*)")
 # Few words are verdicts at the start of a line: `Correct units` and `Wrong port` are not.
 _OPENS_LIKE_A_MARK = re.compile(r"[^a-z]|yes|no|y|n|x|pass|fail|met|not|part|half|ok|full|miss|tbd|n/a")
 # Fewer still are verdicts when other words follow: `PASS names the range`, but not `No jargon`.

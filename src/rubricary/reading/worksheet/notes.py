@@ -15,7 +15,7 @@ _MOST_COMMENTS_COMPARED = 200
 
 _COMMENT = re.compile(r"<!--(?!\s*rubric-fingerprint)(.{1,2000}?)-->", re.DOTALL)
 # `: 7 out of 10 points`
-_NO_REMARK = re.compile(r"(?:[\W\d_½]|\b(?:points?|pts?|out|of|none|max)\b)*+")
+_NO_REMARK = re.compile(r"(?>(?:[\W\d_½]|\b(?:points?|pts?|out|of|none|max)\b)*)")
 
 
 def read_notes(blocks: list[Block], entries: list[Entry], figures: list[Figure], source: list[str], title: str) -> str:

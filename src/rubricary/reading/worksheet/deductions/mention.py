@@ -31,9 +31,9 @@ CLAUSE_BREAK = re.compile(
     r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the|another|one)\s"
 )
 _OPENING = re.compile(
-    r"(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
+    r"(?>(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
     r"|\b(?:deduction|penalty|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
-    r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*+"  # `[applied twice]`
+    r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
 # Anything shorter is a corrected number, and not a cancelled line.
 _SHORTEST_STRUCK_LINE = 8

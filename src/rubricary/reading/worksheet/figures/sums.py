@@ -25,7 +25,9 @@ IN_PASSING = re.compile(
     rf" +{BOLD}?({NUMBER_OR_WORD}){UNIT}?{BOLD}?(?: *$|[.,;!]| overall| in all)"
 )
 # What joins a name to its value: the ` (of 10) is ` of `total (of 10) is 7`.
-_LINK = re.compile(r"(?:[\s:=|→>*~-]|\b(?:is|of|so|comes to|awarded|score|earned)\b|[^\w\s.,;($€£]|\([^()]{0,30}\))*+")
+_LINK = re.compile(
+    r"(?>(?:[\s:=|→>*~-]|\b(?:is|of|so|comes to|awarded|score|earned)\b|[^\w\s.,;($€£]|\([^()]{0,30}\))*)"
+)
 # `call it 7/10`, `= 7`
 _ONLY_SCORE = re.compile(rf"[^\w(]*(?:so |that's |call it )?{NUMBER} ?(?:/|out of) ?{NUMBER}(?!\w)|= ?{NUMBER}")
 # `(5): 2 + 1`
