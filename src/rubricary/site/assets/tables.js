@@ -38,8 +38,9 @@
   }
 
   function enhance(table) {
-    const [body] = table.tBodies;
-    const rows = [...body.rows];
+    const [body, ...others] = table.tBodies;
+    const rows = [body, ...others].flatMap((group) => [...group.rows]);
+    others.forEach((group) => group.remove());
     const heads = [...table.tHead.rows[0].cells];
     const form = table.matches(".rb-tasks") ? document.querySelector(".rb-filters") : null;
     const fields = [...(form?.elements ?? [])];
