@@ -107,3 +107,17 @@ def test_a_total_under_an_unknown_name_is_refused():
 def test_a_category_that_has_the_name_of_a_section():
     rubric, _ = rubric_of("# e01\n\n## Marks\n\n**Working** [2]\n\n- (2) Adds\n\n**Answer** [1]\n\n- (1) Is 14\n")
     assert [(category.name, category.max) for category in rubric.categories] == [("Working", 2), ("Answer", 1)]
+
+
+TABLE = "| Ref | Criterion | Marks |\n|---|---|---|\n| A1 | Gives fourteen | 4 |\n| A2 | Names the mask | 2 |\n"
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        TABLE + "\n- A1: 3 out of 4 (no working)\n- A2: full marks\n",
+        TABLE.replace("| 4 |", "| ~~4~~ 3 |").replace("| 2 |", "| 2 ✓ |"),
+    ],
+)
+def test_the_rubrics_own_table_marked_without_a_new_column(sheet):
+    assert result_of(sheet, f"# e01\n\n## Scoring\n\n{TABLE}") == "5"

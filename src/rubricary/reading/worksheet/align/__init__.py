@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from rubricary.reading.worksheet.align.alignment import Alignment
 from rubricary.reading.worksheet.align.candidates import Candidate, candidates_among
-from rubricary.reading.worksheet.align.copies import take_copies
+from rubricary.reading.worksheet.align.copies import take_copies, take_marks_by_code
 from rubricary.reading.worksheet.align.extras import extras_among
 from rubricary.reading.worksheet.align.pairing import take_clear, take_in_order
 from rubricary.reading.worksheet.align.support import Scales, usual_shape
@@ -23,6 +23,7 @@ def align(entries: list[Entry], guide: Guide) -> Alignment:
     free = take_copies(entries, guide, alignment)
     count = len(guide.rubric.criteria)
     if len(alignment.entries) == count:
+        free = take_marks_by_code(free, guide, alignment)
         shapes = {entry.shape for entry in alignment.main_entries}
         candidates = candidates_among([entry for entry in free if entry.shape in shapes and entry.heads is None], guide)
     elif len(free) * count <= _MOST_PAIRS:

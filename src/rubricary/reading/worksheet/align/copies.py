@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict, deque
+from decimal import Decimal
 
+from rubricary.model.value import format_points
 from rubricary.reading.worksheet.align.alignment import Alignment
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.leads import leading
+from rubricary.reading.worksheet.notations import VERDICTS, has_kind
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # The `(1/2) ` or `(?/2) ` that `new-round` writes.
@@ -33,6 +36,27 @@ def take_copies(entries: list[Entry], guide: Guide, alignment: Alignment) -> lis
         elif entry.zone not in RULE_ZONES and (entry.text or entry.label):
             free.append(entry)
     return free
+
+
+def take_marks_by_code(free: list[Entry], guide: Guide, alignment: Alignment) -> list[Entry]:
+    """A table that is copied untouched can be marked below it, as `A1: 2 of 3`. Returns the other entries."""
+    untouched = {
+        criterion.label: index
+        for index, criterion in enumerate(guide.rubric.criteria)
+        if criterion.label[:1].isalpha() and _has_only_points(alignment.entries[index][0], criterion.points)
+    }
+    others = []
+    for entry in free:
+        is_a_mark = guide.labels_are_unique and entry.zone == "marks" and entry.label in untouched
+        if is_a_mark and has_kind(leading(entry.text)[0], "fraction", *VERDICTS):
+            alignment.entries[untouched[entry.label]].append(entry)
+        else:
+            others.append(entry)
+    return others
+
+
+def _has_only_points(row: Entry, points: Decimal) -> bool:
+    return row.cell("points", "max") == format_points(points) and not row.cell("award", "verdict", "lost")
 
 
 class _Waiting:

@@ -72,7 +72,7 @@ def _is_graders_own(line: Entry) -> bool:
     if line.block.kind != "quote":
         return line.block.kind != "code"
     first_sentence = SENTENCE_BREAK.split(line.text + " ", maxsplit=1)[0]
-    return len(first_sentence) < _QUOTED_LENGTH or line.text.startswith("appl")
+    return len(first_sentence) < _QUOTED_LENGTH or line.text.startswith(("appl", "happened ", "triggered"))
 
 
 def _of_row(row: Entry, added: str, kind: Kind | None) -> Verdict:

@@ -54,7 +54,7 @@ class LineReader:
         claim = read_claim(marking, points, own_text, self._rounds)
         start += claim.end
         # `(~~2~~ 1)` shows that the points were overwritten.
-        if claim.style == "overwritten" and entry.struck == format_points(points):
+        if claim.style == "overwritten" and _strikes_out(entry, format_points(points)):
             claim.trust = "firm"
         if not marking.is_decided:
             claim = with_lines_below(claim, entry, following, points, self._rounds)
@@ -71,6 +71,10 @@ def _by_the_contract(text: str, own_text: str) -> tuple[Claim, int] | None:
     end = found.end() + len(own_text)
     ends_the_line = text[end : end + 2].lstrip(".:")[:1] in ("", "\n")
     return (Claim("number", (Decimal(found[1]),), "firm", Decimal(found[2])), end) if ends_the_line else None
+
+
+def _strikes_out(entry: Entry, points: str) -> bool:
+    return entry.struck == points or any(cell.startswith(f"~~{points}~~") for cell in entry.block.cells)
 
 
 def _answers_a_negative(claim: Claim, own_text: str, rest: str) -> bool:
