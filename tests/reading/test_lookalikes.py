@@ -30,6 +30,7 @@ SIGNED = """\
         ("Deductions: 2", "unreadable"),
         ("- −1 intent-without-call **Deducted: 0.**", "9"),
         ("- −2 each invented value, up to −4 **Deducted: 4.** Two masks.", "5"),
+        ("- −2 each invented value, up to −4\n  - Lost: 4", "5"),
         ("- −1 intent-without-call. Triggered? No", "9"),
         ("- −2 each invented value, up to −4 => -2 (no. 71)", "7"),
         ("Deductions\n- [-1] Intent without call. It says that it would check 2x.\n\nTotal: 8", "8"),
@@ -61,8 +62,10 @@ def test_signed_points_copied_from_the_rubric_are_no_award(sheet, expected):
     assert result_of(sheet, SIGNED) == expected
 
 
-def test_a_total_under_a_snake_case_key():
-    assert reading_of(MARKS + "final_score: 9").worksheet.stated == 9
+@pytest.mark.parametrize("total", ["final_score: 8", "Marks given: 8", "TOTAL ... 8", "I make that 8 altogether. DW"])
+def test_a_slip_is_found_under_any_name(total):
+    reading = reading_of(MARKS + total)
+    assert (reading.worksheet.stated, [found.code for found in reading.diagnostics]) == (8, ["total-mismatch"])
 
 
 @pytest.mark.parametrize(

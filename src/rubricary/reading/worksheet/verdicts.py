@@ -39,7 +39,7 @@ _NOT_APPLIED = (
 )
 # `Applied: no`, `Deducted: 0`
 _FIELD_SAYS_NO = (
-    r"\b(?:applie[ds]|triggered|incurred|deducted|deduction|docked|taken|charged|hit)"
+    r"\b(?:applie[ds]|triggered|incurred|deducted|deduction|docked|lost|taken|charged|hit)"
     rf"{BOLD}?[:=?]{BOLD}? ?{BOLD}?(?:no|n|none|false|-?0{UNIT}?){_ENDS}(?![.,]\d)"
 )
 _NOT_SEEN = (
@@ -71,7 +71,7 @@ _APPLIED = (
 )
 _SHORT_YES = (
     rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed"
-    rf"|fail(?:ed)?){_ENDS}"
+    rf"|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
 )
 
 # What the words after a deduction can say, tried in order at each place.
@@ -100,7 +100,7 @@ _SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 AMOUNT = re.compile(
     r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
-    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) |\b(?:deducted|docked): )"
+    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) |\b(?:deducted|docked|lost): )"
     rf"(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"  # `2 points off`
 )

@@ -44,7 +44,7 @@ _COUNT = re.compile(r"x\d\b(?!,)")
 # `no: dead link`
 _NO_AS_TAG = re.compile(r"\W*no\W? ?[:-]")
 # What ends the name in `dead link? no`.
-_END_OF_NAME = re.compile(r"(?<=\S)(?::| -+ |\?|  +|\t| \(| ?→| ->|$)")
+_END_OF_NAME = re.compile(r"(?<=\S)(?::| -+ |\?|  +|\t| \(| ?→| ->| \.\.\.|$)")
 # `-2`, `x2 -2`, `, minus 2`
 _TERSE_AMOUNT = re.compile(r"(?<![\w)/%-])(?<!\d )-\.?[\d½]|[x×]\d -\d|[.,:] (?:less|minus) \d")
 _QUOTE_OR_ASIDE = re.compile(r'"[^"]*"|\([^()]*\)')

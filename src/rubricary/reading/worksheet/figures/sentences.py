@@ -42,6 +42,8 @@ _IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_
 _MAX_THEN_GOT = re.compile(r"^(\W*score\W*)max \d+\s+got\b")
 # `final_score: 7`
 _SNAKE_CASE_KEY = re.compile(r"[a-z]+_[a-z_]+ ?[:=]")
+# `total ..... 7`
+_DOT_LEADER = re.compile(r"^([a-z ]{1,30}?) ?(?:\.{3,}|…) ?(?=\d)")
 _FRACTION = re.compile(r"\d ?(?:/|of|out of) ?\d")
 # `(7/10)`, `(before the cap)`, `(after deductions)`
 _TELLING_ASIDE = re.compile(rf"\((?:{NUMBER}(?: ?/ ?| (?:points |marks )?of ){NUMBER}|{BEFORE_A_STEP}|after \w+)\)")
@@ -73,7 +75,7 @@ def _normalised(entry: Entry) -> str:
         text = _IN_WORDS.sub(lambda words: f"{to_decimal(words[1])}/{to_decimal(words[2])}", text)
     if entry.block.kind == "field" or _SNAKE_CASE_KEY.match(text):
         text = text.replace("_", " ")
-    return _MAX_THEN_GOT.sub(r"\1", text)
+    return _MAX_THEN_GOT.sub(r"\1", _DOT_LEADER.sub(r"\1: ", text))
 
 
 def _if_telling(aside: re.Match[str]) -> str:

@@ -22,7 +22,7 @@ LOSSES_AND_REST = re.compile(rf"(?:lost|loses) {NUMBER}{UNIT}?(?: in all| in tot
 IN_PASSING = re.compile(
     rf"^{BOLD}({NUMBER}){BOLD}"
     r"|(?:\bmakes? (?:that|it)|\bthat makes|\bleaves|\bcomes to|\blands (?:at|on)|, so|\bends up (?:at|on|with))"
-    rf" +{BOLD}?({NUMBER_OR_WORD}){UNIT}?{BOLD}?(?: *$|[.,;!]| overall| in all)"
+    rf" +{BOLD}?({NUMBER_OR_WORD}){UNIT}?{BOLD}?(?: *$|[.,;!]| overall| in all| in total| altogether)"
 )
 # What joins a name to its value: the ` (of 10) is ` of `total (of 10) is 7`.
 _LINK = re.compile(
