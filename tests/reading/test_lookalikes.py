@@ -62,10 +62,10 @@ def test_signed_points_copied_from_the_rubric_are_no_award(sheet, expected):
     assert result_of(sheet, SIGNED) == expected
 
 
-@pytest.mark.parametrize("total", ["final_score: 8", "Marks given: 8", "TOTAL ... 8", "I make that 8 altogether. DW"])
+@pytest.mark.parametrize("total", ["final_score: 10", "Marks given: 10", "TOTAL ... 10", "I make that 10 altogether"])
 def test_a_slip_is_found_under_any_name(total):
     reading = reading_of(MARKS + total)
-    assert (reading.worksheet.stated, [found.code for found in reading.diagnostics]) == (8, ["total-mismatch"])
+    assert (reading.worksheet.stated, [found.code for found in reading.diagnostics]) == (10, ["total-mismatch"])
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ AFTER_DEDUCTIONS = Name(
 TOTAL = Name(
     "total",
     Rank.CALLED_TOTAL,
-    r"(?:marks?|points) (?:given|awarded)(?=:)|(?:overall |total )?(?:total|tot|score|overall|result|verdict|grade|marks?|points|outcome|tally)"
+    r"(?:marks?|points) (?:given|awarded)(?=:)"
+    r"|(?:overall |total )?(?:total|tot|score|overall|result|verdict|grade|marks?|points|outcome|tally)"
     r"|this round|bottom line",
 )
 
