@@ -64,7 +64,7 @@ def test_signed_points_copied_from_the_rubric_are_no_award(sheet, expected):
 
 @pytest.mark.parametrize("total", ["final_score: 10", "Marks given: 10", "TOTAL ... 10", "I make that 10 altogether"])
 def test_a_slip_is_found_under_any_name(total):
-    reading = reading_of(MARKS + total)
+    reading = reading_of(f"{MARKS}Deductions: none\n\n{total}")
     assert (reading.worksheet.stated, [found.code for found in reading.diagnostics]) == (10, ["total-mismatch"])
 
 
