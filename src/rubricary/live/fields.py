@@ -8,8 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from rubricary.live.values import show
-
-_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+from rubricary.reading.yamlfile import TRUTH
 
 
 class Field(NamedTuple):
@@ -30,9 +29,9 @@ def number(text: object) -> Decimal:
 
 
 def _truth(text: str) -> bool:
-    if text.casefold() not in _TRUTH:
+    if text.casefold() not in TRUTH:
         raise ValueError(text)
-    return _TRUTH[text.casefold()]
+    return TRUTH[text.casefold()]
 
 
 def _host(text: str) -> object:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
@@ -20,12 +19,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from rubricary import urls
+from rubricary.checks.rules import Check
 from rubricary.mkdocs import assets, indexes, sections, shell, versions
 from rubricary.mkdocs.corpus_links import CorpusLinks, finish_nav_links
 from rubricary.mkdocs.macros import Macros
 from rubricary.mkdocs.watching import Watcher
 from rubricary.model.corpus import Corpus
-from rubricary.model.diagnostics import Diagnostic, RubricaryError, printable
+from rubricary.model.diagnostics import RubricaryError, printable
 from rubricary.model.history import Release
 from rubricary.results import TaskCache, read_corpus, require_publishable
 from rubricary.site import output
@@ -37,8 +37,6 @@ from rubricary.site.templating import compiled_templates
 from rubricary.site.view import View
 from rubricary.site.writer import SiteWriter
 from rubricary.workers import Workers, default_jobs
-
-Check = Callable[[Corpus], Iterable[Diagnostic]]
 
 log = logging.getLogger("mkdocs.plugins.rubricary")
 

@@ -5,9 +5,9 @@ import re
 
 from rubricary.reading.lazy import lazy_pattern
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS, 1)}
-_MONTH = rf"(?P<month>(?:{'|'.join(_MONTHS)})[a-z]{{0,6}})\.?"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS, 1)}
+_MONTH = rf"(?P<month>(?:{'|'.join(MONTHS)})[a-z]{{0,6}})\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
 _SPELLINGS = tuple(
@@ -30,7 +30,7 @@ def find_date(text: str) -> str:
 def _as_iso(found: re.Match[str]) -> str:
     day, month = int(found["day"]), _month_number(found["month"])
     if _may_be_month_first(found) and day != month:
-        if max(day, month) <= len(_MONTHS):
+        if max(day, month) <= len(MONTHS):
             return found[0]
         day, month = max(day, month), min(day, month)
     try:

@@ -14,7 +14,7 @@ from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
 
 Keys = tuple[str | int, ...]
 
-_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NOTHING = ("", "~", "null", "none")
 _MOST_NODES = 200_000
 
@@ -92,9 +92,9 @@ class YamlFile:
                     return option
             raise self._reject(keys, f"one of {', '.join(get_args(wanted))}", suggestion(word, get_args(wanted)))
         if wanted is bool:
-            if word not in _TRUTH:
+            if word not in TRUTH:
                 raise self._reject(keys, "true or false")
-            return _TRUTH[word]
+            return TRUTH[word]
         if wanted is int:
             if not re.fullmatch(r"[0-9]{1,18}", word):
                 raise self._reject(keys, "a whole number")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from rubricary.evidence.values.terms import ANYWHERE, Answer, Lookup, Mention, Scanner
+from rubricary.reading.dates import MONTHS
 
 # Year, month and day; 0 for one that is left out.
 Date = tuple[int, int, int]
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|(?:nov|dec)(?:ember)?)(?![a-z])"
@@ -31,7 +31,7 @@ _DATE = rf"(?<![0-9a-z])(?<![0-9][.:])(?:(?=[0-9])(?:{_YEAR_FIRST}|{_ALL_FIGURES
 _THEN_TIME = rf"(?:(?:t|,? +(?:at +)?){_TIME}(?:\.[0-9]+)?(?:z\b|[+-][0-9:]{{4,5}}| ?[ap]m\b)?)?(?: (?:gmt|utc)\b)?"
 _COMPACT = r"(?<![0-9])(?:19|20)[0-9]{2}[01][0-9][0-3][0-9](?:t?[0-9]{6})?(?![0-9])"
 _CLOCK = re.compile(_TIME)
-_MONTH_NAME = re.compile("|".join(_MONTHS))
+_MONTH_NAME = re.compile("|".join(MONTHS))
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -41,7 +41,7 @@ def _readings(written: str) -> list[Date]:
     year = next((int(number) for number in numbers if len(number) == 4), 0)
     small = [int(number) for number in numbers if len(number) < 4]
     if name := _MONTH_NAME.search(written):
-        readings = [(year, _MONTHS.index(name[0]) + 1, small[0] if small else 0)]
+        readings = [(year, MONTHS.index(name[0]) + 1, small[0] if small else 0)]
     else:
         readings = [(year, small[0], small[1]), (year, small[1], small[0])][: 1 if len(numbers[0]) == 4 else 2]
     return [date for date in readings if 1 <= date[1] <= 12 and date[2] <= 31]

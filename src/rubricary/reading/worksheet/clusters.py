@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rubricary.reading.inline import BOLD
 from rubricary.reading.worksheet.notations import MARKS, NUMERIC, POINTERS, VERDICTS, Kind, Token, has_kind, tokens
+from rubricary.reading.worksheet.verdicts import QUOTATION
 
 # What may stand between two notations of one mark: `partial, so 1`.
 _GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
@@ -19,7 +20,6 @@ _GOES_ON = re.compile(
 # The characters before a cluster that set it apart: `text: 1`, `text  1`.
 _SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
 _SEPARATOR = re.compile(r",|  |\t")  # `yes, 4/4`
-_QUOTED = re.compile(r'"[^"]{1,400}"')
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _CLOSING_PUNCTUATION = f" .!)]{BOLD}"
 # How far to look for a word, before and after a cluster.
@@ -81,7 +81,7 @@ class Cluster(NamedTuple):
 def clusters(text: str) -> Sequence[Cluster]:
     """Quotations are evidence, so nothing in them counts."""
     if '"' in text:
-        text = _QUOTED.sub(lambda quote: '"' + "q" * (len(quote[0]) - 2) + '"', text)
+        text = QUOTATION.sub(lambda quote: '"' + "q" * (len(quote[0]) - 2) + '"', text)
     return [_cluster(kept, text) for group in _groups(text) if (kept := _without_idle_pointers(group))]
 
 

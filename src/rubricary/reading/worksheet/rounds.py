@@ -9,7 +9,7 @@ _THIS = re.compile(r"\b(?:this (?:round|run|time)|now|current)\b")
 _ANOTHER = re.compile(
     r"\b(?:prev(?:ious(?:ly)?)?|prior|earlier|baseline|formerly|(?:last|next|other) (?:rounds?|time|runs?|week))\b"
 )
-_ASIDE = re.compile(r"\([^()]{0,200}\)")
+ASIDE = re.compile(r"\([^()]{0,200}\)")
 
 
 class Rounds:
@@ -31,7 +31,7 @@ class Rounds:
 
     def without_asides(self, text: str) -> str:
         """The same length of text, with each `(v1: 3/5)` blanked out."""
-        return _ASIDE.sub(self._blanked, text) if "(" in text else text
+        return ASIDE.sub(self._blanked, text) if "(" in text else text
 
     def _blanked(self, aside: re.Match[str]) -> str:
         return f"({'…' * (len(aside[0]) - 2)})" if self.names_another(aside[0]) else aside[0]

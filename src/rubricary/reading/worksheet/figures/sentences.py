@@ -18,7 +18,7 @@ from rubricary.reading.worksheet.figures.figure import (
     Rank,
     name_of,
 )
-from rubricary.reading.worksheet.figures.sums import ARITHMETIC, ASIDE
+from rubricary.reading.worksheet.figures.sums import ARITHMETIC
 from rubricary.reading.worksheet.figures.values import (
     Value,
     end_of_sum,
@@ -28,7 +28,7 @@ from rubricary.reading.worksheet.figures.values import (
     out_of,
     values_in,
 )
-from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.rounds import ASIDE, Rounds
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _MOST_SENTENCES = 40

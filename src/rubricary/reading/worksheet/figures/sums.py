@@ -7,11 +7,11 @@ from rubricary.reading.inline import BOLD
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures.figure import ANY_NAME
+from rubricary.reading.worksheet.rounds import ASIDE
 
 # In characters: the symbols that may open a line, a line such as `that makes 7.`, and one that is only a score.
 _SYMBOLS_LENGTH, _PASSING_LENGTH, _SCORE_LENGTH = 8, 20, 14
 
-ASIDE = re.compile(r"\([^()]{0,200}\)")
 ARITHMETIC = re.compile(
     rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->|makes|leaves|gives)"  # `9 - 2 =`
     rf"|\W*{NUMBER}{UNIT}? ?(?:→|->) ?{NUMBER}{UNIT}?\W*$"  # `9 → 7`
