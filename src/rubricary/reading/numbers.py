@@ -13,19 +13,23 @@ COUNT_WORDS = {word: value for value, word in enumerate(_WORDS.split())}
 # Pieces for other modules' patterns. None has a capturing group.
 NUMBER = (
     r"(?<![\w.$€£§#@])(?<!\d[,:])"  # not the end of `v2`, `$5` or `10:30`
+    r"(?!00)"  # nor the end of `168 000`
     r"(?:[0-9]{1,6} ?[½¼¾]"  # 4½
     r"|[0-9]{1,6}(?:\.[0-9]{1,6}|,[0-9]{1,2})?"  # 2, 0.5, 0,5
     r"|\.[0-9]{1,6}|[½¼¾])"  # .5, ½
     r"(?![0-9½¼¾%]|[.,:][0-9])"  # nor the start of `50%` or `10.0.0.1`
 )
-NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:{'|'.join(COUNT_WORDS)}|half a)\b(?!-))"
+NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:(?:{'|'.join(COUNT_WORDS)})(?: and a half)?|half a)\b(?!-))"
+# `a point` is a number only where it is taken off: elsewhere, someone may be making one.
+NUMBER_TAKEN = rf"(?:{NUMBER_OR_WORD}|\ba(?= (?:point|mark)\b))"
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 
 
 def to_decimal(text: str) -> Decimal:
-    """The value of a match of `NUMBER_OR_WORD`."""
+    """The value of a match of `NUMBER_TAKEN`."""
     if text[-1] in _FRACTIONS:
         return Decimal(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if text[0].isalpha():
-        return Decimal(COUNT_WORDS.get(text.lower(), _HALF))
+        word, *more = text.lower().split()
+        return COUNT_WORDS.get(word, word == "a") + (_HALF if more else Decimal(0))
     return Decimal(text.replace(",", "."))

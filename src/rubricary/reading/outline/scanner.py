@@ -8,7 +8,12 @@ from rubricary.reading.outline.rows import is_piped_row, make_header, piped_row,
 
 PASTED_BULLET = r"[•◦▪▫‣·●○■⁃∙➤►▶▸❖◆\uf0b7\uf0a7]"
 
-_HEADING = re.compile(r"(#{1,6})(?:[ \t]+|(?=[A-Z][a-z]))")  # `## Tone`, `##Tone`; not `#3`
+# `## Tone`, `##Tone`; not `#3`, nor the `#` that heads a column
+_HEADING = re.compile(r"(#{1,6})(?!\t[^\t]*\t)(?:[ \t]+|(?=[A-Z][a-z]))")
+# What a wiki or a site generator puts after each heading.
+_HEADING_LINK = re.compile(r"\[ ?edit(?: source| \| edit source)? ?\]$|¶$")
+# A word processor puts a tab after an item's number or box: `1.2 <tab> text`.
+_TABBED_ITEM = lazy_pattern(r"(?:\d{1,2}(?:\.\d{1,2}){1,2}\.?|[A-Z]{1,2}\d{1,2}[.)]|[☐☑☒✓✔✗✘])\t[^\t]*[a-z][^\t]*$")
 _ITEM = re.compile(
     r"(?:[-*+–—−]|o(?=\t|  ))[ \t]+"  # - text; a word processor's `o`
     rf"|{PASTED_BULLET}[ \t]*"
@@ -59,7 +64,7 @@ class _Scanner:
         elif _RULE.match(text):
             self._read_rule(text, number)
         else:
-            self._read_block(_block(line, number, self._previous))
+            self._read_block(_block(line, number, self._table_above(line) or self._previous))
 
     def join_wrapped(self) -> None:
         """Joined once and not line by line, which would take quadratic time."""
@@ -72,6 +77,13 @@ class _Scanner:
         block.after_gap = self._previous is None
         self.blocks.append(block)
         self._previous = block
+
+    def _table_above(self, line: str) -> Block | None:
+        """In a copied table, a cell that spans its row is a line with no tab. The table goes on below it."""
+        if "\t" not in line or self._previous is None or self._previous.kind != "text" or self._previous.after_gap:
+            return None
+        row = self.blocks[-2]
+        return row if row.kind == "row" and len(row.cells) == line.rstrip().count("\t") + 1 else None
 
     def _read_code(self, text: str, number: int) -> None:
         self.blocks[-1].last = number
@@ -118,6 +130,8 @@ def _may_be_underlined(block: Block) -> bool:
 
 def _block(line: str, number: int, previous: Block | None) -> Block:
     text, indent = line.strip(), indent_of(line, line.lstrip())
+    if text.endswith(("]", "¶")):
+        text = _HEADING_LINK.sub("", text).rstrip() or text
     row_above = previous if previous and previous.kind == "row" else None
     if heading := _HEADING.match(text):
         return Block("heading", number, number, text[heading.end() :].rstrip("# "), level=len(heading[1]))
@@ -128,6 +142,8 @@ def _block(line: str, number: int, previous: Block | None) -> Block:
     # In a tab-separated table, `1.` starts a numbered row and not a list.
     if (marker := _ITEM.match(text)) and not (row_above and "\t" in text[marker.end() :]):
         return Block("item", number, number, text[marker.end() :], indent, ordinal=marker[1] or marker[2] or "")
+    if "\t" in text and not row_above and _TABBED_ITEM.match(text):
+        return Block("text", number, number, text.replace("\t", " "), indent)
     if "\t" in text:
         return tabbed_row(line, number, indent, row_above)
     return Block("text", number, number, text, indent)

@@ -2,15 +2,16 @@
 
 import re
 from decimal import Decimal
+from itertools import filterfalse
 
 from rubricary.reading.lazy import lazy_pattern
-from rubricary.reading.numbers import COUNT_WORDS, NUMBER_OR_WORD, UNIT, to_decimal
+from rubricary.reading.numbers import COUNT_WORDS, NUMBER_OR_WORD, NUMBER_TAKEN, UNIT, to_decimal
 
 _AMOUNT = lazy_pattern(
     rf"(?:(?<![\w)%])-|^- |\bminus )({NUMBER_OR_WORD})"  # -2, minus two
     r"|\b(?:deduct|subtract|lose|dock|take off|knock off|take away|less|penalty|deduction|penali[sz]e|cost)s?"
-    rf"(?: of|:)? ({NUMBER_OR_WORD})"  # deduct 2, a penalty of 2
-    rf"|({NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|(?:is|are) deducted|lost)"  # 2 points off
+    rf"(?: of|:)? ({NUMBER_TAKEN})"  # deduct 2, a penalty of 2
+    rf"|({NUMBER_TAKEN})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|(?:is|are) deducted|lost)"  # 2 points off
 )
 _PLURAL = r" (?!(?:points|pts|marks|across|regardless|unless|as|is)\b)[a-z]+s"  # times, errors
 _LIMIT = lazy_pattern(
@@ -24,6 +25,7 @@ _LIMIT = lazy_pattern(
     r" (?:max(?:imum)?|at most|limit)\b(?!\.?:? ?(?:of )?-?\d)"
 )
 _LIMIT_AS_NOUN = lazy_pattern(r"\w (?:limit|max\w*|cap|floor): $")  # before the amount in `ignores the word limit: -2`
+_WORD_BEFORE = lazy_pattern(r"(?:\w|\w =) $")
 _UNIT = lazy_pattern(UNIT)
 _END_OF_PHRASE = lazy_pattern(rf"{UNIT}?(?:$|[).,;:\]]| in (?:all|total)| total| overall| -| \|)")
 
@@ -38,15 +40,19 @@ def value_of(found: re.Match[str]) -> Decimal:
 
 
 def find_amount(text: str) -> re.Match[str] | None:
-    """The first amount that is not a part of a limit: the -2 of `up to -6, at -2 each`."""
+    """The first amount that is not a part of a limit or of the text: the -2 of `runs kill -9: up to -6, at -2 each`."""
     amounts = list(_AMOUNT.finditer(text))
     if not amounts:
         return None
     in_limits = {place for limit in _LIMIT.finditer(text) for place in range(*limit.span())}
-    for amount in amounts:
-        if amount.start() not in in_limits:
-            return amount
+    if free := [amount for amount in amounts if amount.start() not in in_limits]:
+        return next(filterfalse(_is_among_words, free), free[0])
     return amounts[0] if _LIMIT_AS_NOUN.search(text, 0, amounts[0].start()) else None
+
+
+def _is_among_words(amount: re.Match[str]) -> bool:
+    """`kill -9`, `below -20 degrees`"""
+    return amount[0].startswith("-") and bool(_WORD_BEFORE.search(amount.string, 0, amount.start()))
 
 
 def find_limit(text: str, amount: re.Match[str] | None) -> re.Match[str] | None:

@@ -22,7 +22,7 @@ _NUMBERING = re.compile(
     r"|(?:part|section|domain|category|area|block|phase|stage|step) "
     r"(?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six) ?[-–—:.)] ?"  # Part B: Tone
     r"|\d{1,2}\.\d{1,2} "  # 2.1 Tone
-    r"|(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.)]| [-–—·]) )?",  # B. Tone
+    r"|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.):]| [-–—·])\s+)?",  # B. Tone, (b) Tone
     re.IGNORECASE,
 )
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")

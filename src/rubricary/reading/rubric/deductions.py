@@ -18,7 +18,7 @@ from rubricary.reading.rubric.shown import without_amount
 
 FAIL = (
     r"\b(?:(?:auto(?:matic(?:ally)?)?|instant(?:ly)?|immediate|outright|hard)[ -]?(?:fail(?:ure|ed|s)?|zero|0)\b"
-    r"|k\.o\b|knock-?out\b|disqualif\w+"
+    r"|fail(?:ed)? \(auto\w*\)|k\.o\b|knock-?out\b|disqualif\w+"
     r"|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)))"
 )
 CAP = (
@@ -28,6 +28,8 @@ CAP = (
     # scores at most 5
     r"|(?:scores?|total|mark|grade|gets?|earns?)\b[^\d.;]{0,30}?"
     r"(?:at most|no (?:more|higher) than|exceed|(?:go|be) (?:above|over)|limited to|max(?:imum)?(?: of)?|≤|<=) ?"
+    # limits the total to 5
+    r"|(?:limit|hold|restrict|reduce)s? (?:the |its )?(?:\w+ )?(?:total|score|mark|grade) (?:down )?(?:to|at) "
     # does not get more than 5
     r"|(?:not|n't|never) (?:score|get|earn|receive|be (?:given|awarded|scored|marked)) "
     r"(?:more than|higher than|above|over) "
@@ -37,7 +39,7 @@ REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*|ea)\b
 
 _FAIL = lazy_pattern(
     rf"{FAIL}"
-    r"|^\W*fail(?:s|ure)? ?(?:[-:|\])]|if\b)"  # fail: text
+    r"|^\W*fail(?:s|ure)? ?(?:[-:.|\])]|if\b)"  # fail: text
     r"|[-:|→] fail\W*$"  # text: fail
     r"|\b(?:whole|entire|total|task|overall|result)\b[^.;]{0,20}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)"  # total is 0
     r"|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"  # text → 0
@@ -54,7 +56,7 @@ _LOOSE_CAP = lazy_pattern(
 )
 # `caps the total at 5`, `cap 5 if`
 _CAPPED_AT = lazy_pattern(
-    r"\b(?:cap(?:ped|s)?|ceiling)(?: (?:the|its?|total|score|mark|grade|task|overall|final|whole|is)\b){0,5}"
+    r"\b(?:cap(?:ped|s)?|ceiling|(?:limit|hold|restrict|reduce)s?(?= the))(?: (?:the|its?|total|score|mark|grade|task|overall|final|whole|is)\b){0,5}"
     rf"(?: (?:at|to|of) \W?({NUMBER})|\W{{1,4}}({NUMBER}){UNIT}?(?= ?(?:$|[^\w\s]|(?:if|when|where|for|out)\b)))"
 )
 # `caps zone 2 answers at 7`, `cap for zone 2: 7`
@@ -89,7 +91,7 @@ def read_rule(
     said = _statement(markdown)
     if topic == "fails" or _is_fail(said):
         return _rule(said, line, "fail", points=None)
-    if said.amount is None and (cap := _CAP.search(said.text)):
+    if said.amount is None and (cap := _CAP.search(said.text)) and not _is_limit(cap, topic):
         ceiling = _named_ceiling(cap)
         return None if ceiling is None else _rule(said, line, "cap", ceiling)
     if (ceiling := _ceiling(said, topic)) is not None:
@@ -135,6 +137,11 @@ def _is_fail(said: _Statement) -> bool:
     """What comes first decides: `-2 for a guess (not an automatic fail)` is a deduction."""
     fail = _FAIL.search(said.text)
     return fail is not None and (said.amount is None or fail.start() <= said.amount.start())
+
+
+def _is_limit(cap: re.Match[str], topic: Topic) -> bool:
+    """`1 mark each, capped at 3` bounds the repeats, and not the score."""
+    return topic == "deductions" and bool(_POINTS_EACH.search(cap.string, 0, cap.end()))
 
 
 def _named_ceiling(cap: re.Match[str]) -> Decimal | None:

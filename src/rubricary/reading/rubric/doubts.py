@@ -12,6 +12,7 @@ _BRACKETED_NUMBER = lazy_pattern(r"^\W\d+\W\s*")  # the `(1) ` of `(1) Is polite
 
 def settle(lines: list[Line], declared: Decimal | None) -> None:
     """Choose among the readings of one category's lines, by its stated points."""
+    _restore_if_owed(lines, declared)
     pointed = [line for line in lines if line.points]
     if _second_numbers_are_points(pointed, declared):
         for line in pointed:
@@ -22,6 +23,14 @@ def settle(lines: list[Line], declared: Decimal | None) -> None:
         for line in pointed:
             if not line.is_certain:
                 line.readings = ()
+
+
+def _restore_if_owed(lines: list[Line], declared: Decimal | None) -> None:
+    """Sentences are criteria after all, if the stated points are short by just theirs."""
+    sentences = [line for line in lines if line.set_aside]
+    if total_of(lines) + sum(line.set_aside[0].value for line in sentences) == declared:
+        for line in sentences:
+            line.readings = line.set_aside
 
 
 def _second_numbers_are_points(lines: list[Line], declared: Decimal | None) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rubricary.reading.inline import simplify
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline import Block
+from rubricary.reading.rubric.points import points_in
 from rubricary.reading.rubric.sections import RULE_TOPICS, Topic, topic_of
 from rubricary.reading.rubric.totals import is_total
 
@@ -40,10 +41,10 @@ def implies_heading(block: Block, following: Block | None, current: Topic) -> bo
     caption = _caption(block)
     if current == "scoring" and is_total(caption.text):
         return False
-    if caption.topic and _is_named_heading(block, caption, following):
-        return True
-    # Among the criteria, `**Answer** [4]` is a heading like any other category's.
+    # Among the criteria, `Answer [4]` is a category like any other.
     may_be_any = caption.topic is None or (current == "scoring" and caption.topic in ("truth", "prose"))
+    if caption.topic and not (may_be_any and points_in(block.text)) and _is_named_heading(block, caption, following):
+        return True
     return may_be_any and _looks_like_heading(block, caption, current)
 
 

@@ -9,6 +9,7 @@ _LABEL = re.compile(
     r"|\d{1,2}[a-k]|\d{1,2}(?:\.\d{1,2}){1,2}"  # 2a, 1.3
     r"|[IVX]{1,4}\.[a-z]|#\d{1,2})"  # II.a, #4
 )
+_LETTERED = re.compile(r"\(?([a-z]|[ivx]{2,4})\)\s+")  # (b), iv)
 _LABEL_END = re.compile(r"\*{0,2}(?:[.):\]]| [-–—−‒‑]| \|)?\*{0,2}\s+")  # the `.** ` of `**C2.** text`
 
 
@@ -18,6 +19,8 @@ def without_box(text: str) -> str:
 
 def split_label(text: str) -> tuple[str, str]:
     """What may be a code such as `C2` or `1.3` at the start of a line, and the rest."""
+    if lettered := _LETTERED.match(text):
+        return lettered[1], text[lettered.end() :]
     label = _LABEL.match(text)
     end = label and _LABEL_END.match(text, label.end())
     if not label or not end:

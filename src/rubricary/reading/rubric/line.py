@@ -18,6 +18,7 @@ TABLE: Look = ("table",)
 
 _HEADING_NUMBER = re.compile(r"(\d{1,2}|[A-Z])[.)] +")  # `2. Tone`, `B) Tone`
 _STARTS_WITH_NUMBER = re.compile(r"[*(\[+ ]*\d")  # `**(2)** text`
+_POINTS_THEN_TEXT = re.compile(r"[(\[][\d.,½]+(?: ?pts?)?[)\]] +[A-Za-z]")
 _SHAPES = ((re.compile(r"[A-Z]+"), "A"), (re.compile(r"[a-z]+"), "a"), (re.compile(r"\d+"), "1"))
 _MOST_WRAPPED_LINES = 8
 _ENOUGH_CAPITALS = 8
@@ -35,6 +36,7 @@ class Line:
     guidance: str = ""
     children: "list[Line]" = field(default_factory=list)
     below: list[Block] = field(default_factory=list)  # the block's children that are no part of `text`
+    set_aside: tuple[Points, ...] = ()  # the readings of a line that was taken for prose
 
     @property
     def points(self) -> Points | None:
@@ -84,10 +86,20 @@ def read_line(block: Block) -> Line:
 
 
 def _own_run_on(block: Block) -> list[Block]:
-    """Under a plain line, indented lines with points of their own are its criteria, and not its text."""
+    """Under a category's name, indented lines with points of their own are its criteria, and not its text."""
     run_on = block.run_on()
-    are_criteria = block.kind != "item" and any(points_in(child.text) for child in run_on)
+    if block.kind == "item":
+        are_criteria = len(run_on) > 0 and all(_opens_as_criterion(child.text) for child in run_on)
+    else:
+        are_criteria = any(points_in(child.text) for child in run_on)
     return [] if are_criteria else run_on
+
+
+def _opens_as_criterion(text: str) -> bool:
+    """`A1 [2] text` and `[2] text`, but not the wrapped `(1 if only the year is right)`."""
+    label, rest = split_label(without_box(text))
+    is_coded = bool(label) and not may_be_decimal(label) and bool(points_in(rest))
+    return is_coded or (bool(label) and _has_certain_points(rest)) or bool(_POINTS_THEN_TEXT.match(rest))
 
 
 def _label_and_text(block: Block, text: str) -> tuple[str, str]:

@@ -49,7 +49,7 @@ _BARE = rf"{_AMOUNT}{UNIT}?{_AFTER}{_STAR}"
 _WITH_UNIT = rf"{_AMOUNT}{_STAR}{UNIT}\.?{_AFTER}{_STAR}"
 _SPELLED = rf"(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)"
 _BRACKETED = rf"[(\[{{]{_BARE}[)\]}}]"
-_BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,·~]{_STAR}[ \t]?|->|\.\.\.|…|[ \t][ \t]|\t)"
+_BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,·~]{_STAR}[ \t]?|->|\.\.\.|\. \. |…|[ \t][ \t]|\t)"
 
 # In order of trust.
 _NOTATIONS = (
@@ -124,7 +124,7 @@ def _with_bold_restored(before: str, after: str) -> tuple[str, str]:
 def _without_dot_leader(text: str) -> str:
     """The dots of `Is polite ...... 2` go; a full stop stays."""
     stripped = text.rstrip(" .")
-    return stripped if ".." in text[len(stripped) :] else text
+    return stripped if text.count(".", len(stripped)) > 1 else text
 
 
 def _tidied(text: str) -> str:

@@ -33,6 +33,7 @@ _ABOUT_GRADES = re.compile(
     r"|\d+(?:\+| ?- ?\d+| (?:or|and) )"  # 8-10: good
     r"|partial|half )"
 )
+_FOOTNOTE = re.compile(r"[↑^†]|\[\^|(?:note|nb|n\.b\.)\W")
 _MOST_CAPTION_WORDS = 3
 
 
@@ -120,7 +121,9 @@ class _RuleReader:
             if not self._take(block, phrase, context.topic, context.default):
                 self._take_without_amount(block, phrase)
         elif context.topic != "fails":
-            self._take(block, phrase, context.topic_for(block), context.default)
+            is_understood = self._take(block, phrase, context.topic_for(block), context.default)
+            if not is_understood and _split_lead_in(phrase)[0] == "caps":
+                self._take_without_amount(block, phrase)
         elif not context.has_list:
             is_understood = self._take(block, phrase, context.topic_for(block), context.default)
             context.has_fail_paragraph |= is_understood and block.kind == "text" and ends_paragraph
@@ -141,7 +144,7 @@ class _RuleReader:
     def _take_without_amount(self, block: Block, phrase: str) -> None:
         """corpus.yml may yet give the amount."""
         text = simplify(phrase)
-        if not _NOTHING.match(text) and not _ABOUT_RULES.search(text):
+        if not (_NOTHING.match(text) or _ABOUT_RULES.search(text) or _FOOTNOTE.match(text)):
             source = " ".join(phrase.split())
             self._add(block, [Deduction("", source, "points", None, block.line, source=source)])
 

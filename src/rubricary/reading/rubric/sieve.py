@@ -54,8 +54,10 @@ class Sieve:
 
     def _sift_line(self, line: Line, each: Points | None, siblings: "_Siblings") -> Points | None:
         """Returns the points that the line itself hands out, if any."""
-        if _is_band_or_remark(line) or _is_prose(line, siblings):
+        if _is_band_or_remark(line):
             line.readings = ()
+        elif _is_prose(line, siblings):
+            line.readings, line.set_aside = (), line.readings
         own_each = points_each(line.text) if _may_hand_out(line) else None
         if own_each:
             line.text, line.readings = own_each.text, certain_points_in(own_each.text)
@@ -97,7 +99,7 @@ def _is_band_or_remark(line: Line) -> bool:
 
 def _is_prose(line: Line, siblings: _Siblings) -> bool:
     """A sentence between criteria can mention points: `For 1–3, give 1 pt if the minor version is right.`"""
-    if line.block.kind != "text" or not line.points or any(child.points for child in line.children):
+    if line.block.kind != "text" or line.label or not line.points or any(child.points for child in line.children):
         return False
     has_likelier_criteria = bool(siblings.listed_with_points or (siblings.certain and not line.is_certain))
     is_sentence = _ends_with_full_stop(line.text) or len(line.name.split()) > _MOST_WORDS_OF_A_PHRASE

@@ -1,12 +1,14 @@
 """A table of criteria as lines."""
 
 import re
+from functools import partial
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.outline import Block
 from rubricary.reading.rubric.columns import Columns, Layout, is_points
+from rubricary.reading.rubric.labels import split_label
 from rubricary.reading.rubric.line import TABLE, Line, Look, read_line
 from rubricary.reading.rubric.points import Points, certain_points_in, points_in
 
@@ -41,16 +43,19 @@ def _header_names_category(layout: Layout) -> bool:
 
 
 def _lines_by_category(rows: list[Block], layout: Layout) -> list[Line]:
+    # One text may open with `IPv6` or `2.5` by chance. Where most do, those are their codes.
+    has_codes = sum(bool(split_label(layout.text.cell(row))[0]) for row in rows) * 2 >= len(rows) > 1
+    line_of = partial(_row_line, layout=layout, has_codes=has_codes)
     if layout.category is None or layout.category is layout.text:
-        return [_row_line(row, layout) for row in rows]
+        return list(map(line_of, rows))
     lines: list[Line] = []
     for row in rows:
         if not layout.text.cell(row):
-            lines.append(_row_line(row, layout))
+            lines.append(line_of(row))
             continue
         if category := _new_category(layout.category.cell(row), row, lines):
             lines.append(category)
-        (lines[-1].children if lines else lines).append(_row_line(row, layout))
+        (lines[-1].children if lines else lines).append(line_of(row))
     return lines
 
 
@@ -63,10 +68,12 @@ def _new_category(cell: str, row: Block, above: list[Line]) -> Line | None:
     return None if is_repeated else category
 
 
-def _row_line(row: Block, layout: Layout) -> Line:
+def _row_line(row: Block, layout: Layout, *, has_codes: bool) -> Line:
     text = layout.text.cell(row) or next((cell for cell in row.cells if cell and not is_points(cell)), "")
-    readings = _cell_points(layout.points.cell(row), text) or certain_points_in(text)
     label = simplify(layout.label.cell(row)).strip("#.") if layout.label else ""
+    if has_codes and not label:
+        label, text = split_label(text)
+    readings = _cell_points(layout.points.cell(row), text) or certain_points_in(text)
     guidance = " ".join(cell for index, cell in enumerate(row.cells) if cell and index in layout.guidance)
     return Line(row, text, readings, _look(text, label), label, guidance)
 

@@ -15,7 +15,7 @@ _TOTAL = lazy_pattern(
     r"|(?:final|overall) (?:mark|score|grade|total)"
     r"|(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available)"
     r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*"
-    rf"(?:[\s:=|*/(–—._-]*(?:out of )?(?P<n>{NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*"
+    rf"(?:[\s:=|*/(\[–—._-]*(?:out of )?(?P<n>{NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*"
     r"(?:\W*$|[.,;(]| [(·|-])"  # the phrase ends there: `Max 200 words` is a criterion
     r"|\W*$)"  # or it has no number, as in a table's `Total` row
 )

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 
 from rubricary.reading.inline import stems
 
 _SUBTOTAL_WORDS = re.compile(r"\b(?:sub-?total|total|score|section|category|points|marks)\b")  # `tone subtotal`
+_LETTERED = re.compile(r"(?:(?:part|section|category) )?([a-h])(?:[.):]? +|$)")  # `section b`, `b tone`
 _MOST_WORDS = 5
 # Words are compared by this many letters, so that `comms` meets `communication`. One fewer will do, as in `acc`.
 _PREFIX = 4
@@ -14,7 +16,9 @@ _PREFIX = 4
 class CategoryNames:
     """The simplified names. Of two categories with one name, the first is found."""
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: list[str], labels: Container[str]) -> None:
+        # Categories go by `A`, `B` too, unless the criteria do.
+        self._letters = {letter: index for index, letter in enumerate("abcdefgh"[: len(names)]) if letter not in labels}
         self._indexes = {name: index for index, name in reversed(list(enumerate(names)))}
         self._lengths = {len(name) for name in names}
         self._with_word: defaultdict[str, set[int]] = defaultdict(set)
@@ -41,6 +45,13 @@ class CategoryNames:
         """The one category that these words name, in full or cut short."""
         if name in self._indexes:
             return self._indexes[name]
+        if (lettered := _LETTERED.match(name)) and (index := self._letters.get(lettered[1])) is not None:
+            rest = name[lettered.end() :]
+            if not rest or self._by_words(rest) == index:
+                return index
+        return self._by_words(name)
+
+    def _by_words(self, name: str) -> int | None:
         prefixes = [stem[:_PREFIX] for stem in stems(_SUBTOTAL_WORDS.sub("", name))]
         if not 0 < len(prefixes) <= _MOST_WORDS or not all(prefix in self._with_word for prefix in prefixes):
             return None

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from rubricary.reading.inline import simplify
+from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.rounds import Rounds
 
-Role = Literal["id", "category", "text", "max", "points", "award", "verdict", "lost", "count", "other", "note"]
+Role = Literal[
+    "id", "category", "text", "max", "points", "award", "verdict", "choice", "lost", "count", "other", "note"
+]
 
 # The first pattern found in a column's name gives its role. `points` may be the maximum or the award.
 _ROLE_NAMES: tuple[tuple[Role, str], ...] = (
@@ -35,7 +37,13 @@ _PROSE = re.compile(r"evidence|note|comment|why")
 _FINAL = re.compile(r"final|agreed")
 _POINTS = re.compile(r"poin|pts|mark")
 
+_CHOICE = re.compile(
+    r"(?:fully |partly |partially |not )?met|full|part(?:ial|ly)?|half|miss(?:ed)?|none|nil|yes|no|y|n|pass|fail|[✓✔✗✘✅❌]"
+)
+
 # In a cell.
+_EMPTY_BOX = re.compile(r"\[ ?\]|[☐□]")
+_COULD_BE_AN_AWARD = re.compile(r"[\d½]")
 _VALUE = re.compile(
     r"[-+(\[ ]*[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?[)\]]?"  # `1/2`, `(-2 pts)`, `2 → 1`
     r"(?: (?://|#|\().*)?"  # ` (vague)`
@@ -59,6 +67,7 @@ class _Column(NamedTuple):
 def column_roles(header: Block, rows: Iterable[Block], rounds: Rounds) -> list[Role]:
     columns = _columns(header, rows)
     roles = [_role(column, rounds) for column in columns]
+    _find_choices(roles, columns)
     _choose_the_text(roles, columns)
     _choose_the_award(roles, columns, rounds)
     _settle_points(roles, columns)
@@ -102,6 +111,21 @@ def _role_by_cells(column: _Column) -> Role:
         return "text" if column.cells else "note"
     counts_up = [cell.rstrip(".") for cell in column.cells[:3]] == ["1", "2", "3"]
     return "id" if counts_up else "points"
+
+
+def _find_choices(roles: list[Role], columns: list[_Column]) -> None:
+    """In `Met | Partly | Not met`, the column that a row is ticked in gives its verdict."""
+    choices = [place for place, column in enumerate(columns) if _CHOICE.fullmatch(column.name)]
+    if len(choices) > 1:
+        for place in choices:
+            roles[place] = "choice"
+
+
+def chosen(name: str, cell: str) -> str:
+    """The verdict that a cell gives in a column of choices: the column's name, unless it holds the award."""
+    if not cell.strip(f" -{BOLD}") or _EMPTY_BOX.fullmatch(cell):
+        return ""
+    return cell if _COULD_BE_AN_AWARD.search(cell) else name
 
 
 def _choose_the_text(roles: list[Role], columns: list[_Column]) -> None:

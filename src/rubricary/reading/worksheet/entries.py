@@ -7,7 +7,7 @@ from typing import Literal
 
 from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.worksheet.columns import Role, column_roles
+from rubricary.reading.worksheet.columns import Role, chosen, column_roles
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.labels import split_label
 from rubricary.reading.worksheet.rounds import Rounds
@@ -167,6 +167,10 @@ def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
     entry.roles = roles
     for role, cell in cells:
         entry.cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
+    if "choice" in roles and row.header:
+        picks = zip(roles, row.header.cells, row.cells, strict=False)
+        verdicts = [chosen(simplify(name), simplify(cell)) for role, name, cell in picks if role == "choice"]
+        entry.cells.setdefault("verdict", []).extend(verdicts)
     _take_code(entry)
     return entry
 

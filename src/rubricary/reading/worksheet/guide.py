@@ -33,7 +33,7 @@ class Guide:
             label: index for index, label in enumerate(_labels(rules)) if _is_code(label) and label not in own
         }
         self.category_names = [simplify(category.name) for category in rubric.categories]
-        self.categories = CategoryNames(self.category_names)
+        self.categories = CategoryNames(self.category_names, self.labels)
         # What marks a figure as the total: the `/10` of `7/10`.
         self.out_of_all = f"/{format_points(rubric.max)}"
 

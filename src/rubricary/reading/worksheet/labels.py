@@ -25,7 +25,7 @@ _VERDICT_FIRST = re.compile(
     r"|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|hit|clear)"
     r"[ \t]+(?:- )?"
 )
-_CRITERION_CODE = re.compile(r"c\d\d?")  # `c2`, which graders use even if the rubric does not
+_CRITERION_CODE = re.compile(r"[cq]\d\d?")  # `c2` and `q2`, which graders use even if the rubric does not
 
 
 def split_label(text: str, labels: frozenset[str]) -> tuple[str, str]:

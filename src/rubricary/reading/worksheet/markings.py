@@ -7,7 +7,7 @@ from rubricary.reading.worksheet.claims import Marking
 from rubricary.reading.worksheet.clusters import Cluster, clusters
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.leads import leading
-from rubricary.reading.worksheet.notations import Token, has_kind
+from rubricary.reading.worksheet.notations import MARKS, Token, has_kind
 from rubricary.reading.worksheet.similarity import end_of_copy
 
 _LONGEST_LEAD, _LONGEST_NAME = 60, 400
@@ -100,6 +100,8 @@ def _notations_in(opening: str) -> list[Token]:
 def _cut_rewording(entry: Entry, copy: str, *, copies_number: bool) -> tuple[Marking, int]:
     text = entry.text
     lead, start = leading(text)
+    if len(lead) > 1 and lead[0].kind == "fraction" and lead[0].text in copy:
+        lead, start = [], 0
     if start >= len(text):
         return _cut_without_text(text, lead)
     if lead and _opens_wording(lead[-1], text[start:], copy):
@@ -124,7 +126,10 @@ def _is_award_alone(lead: list[Token]) -> bool:
 
 def _opens_wording(token: Token, rest: str, copy: str) -> bool:
     """The 3 of `3 examples`, where the rubric has `Gives 3 examples`."""
-    return token.kind == "number" and f"{token.text} {rest[:3]}" in copy
+    if token.kind != "number" or not rest[:1].isalpha():
+        return False
+    ends_with_a_mark = any(cluster.last and cluster.has(*MARKS) for cluster in clusters(rest))
+    return f"{token.text} {rest[:3]}" in copy or (ends_with_a_mark and f" {token.text} " in f" {copy} ")
 
 
 def _lead_of_row(entry: Entry, copy: str) -> list[Token]:

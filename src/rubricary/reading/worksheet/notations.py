@@ -10,11 +10,11 @@ from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 
 Kind = Literal[
     "fraction", "maximum", "bracket", "number", "loss", "label", "arrow",
-    "full", "fair", "none", "half", "partial", "cross", "empty", "pending",
+    "full", "fair", "none", "half", "partial", "tally", "cross", "empty", "pending",
 ]  # fmt: skip
 
 NUMERIC: tuple[Kind, ...] = ("fraction", "number", "loss")
-VERDICTS: tuple[Kind, ...] = ("full", "fair", "none", "half", "partial", "cross", "empty", "pending")
+VERDICTS: tuple[Kind, ...] = ("full", "fair", "none", "half", "partial", "tally", "cross", "empty", "pending")
 MARKS = NUMERIC + VERDICTS
 # These say that a mark comes next.
 POINTERS: tuple[Kind, ...] = ("label", "arrow")
@@ -22,11 +22,14 @@ POINTERS: tuple[Kind, ...] = ("label", "arrow")
 _POINTS = f"{NUMBER}{UNIT}?"
 _SPELT_POINTS = f"{NUMBER_OR_WORD}{UNIT}?"
 _PLUS = r"(?:\+ ?)?"
-_OUT_OF = "(?:/|of(?: a possible| the)?|out of(?: a possible)?)"
+_OUT_OF = "(?:/|(?:out )?of(?: a possible| the(?: possible| available)?)?)"
 _MINUS = r"(?:(?<![\w)%-])-|\b(?:minus|lost|loses|lose|docked|dock) )"
 _WORD_END = r"(?![\w'/-])"
 # A run is tried only from its start, so that a long one is scanned once.
 _BLANK = r"(?:(?<!\?)\?++|(?<!_)_++|(?<!\.)\.\.++|tbd)"
+_NUMBERED_THINGS = "turn", "level", "call", "step", "line", "page", "section", "paragraph", "message", "round"
+# Such a word may also end a criterion's name, and then the number that ends the line is its award.
+_NOT_A_REFERENCE = "(?:" + "".join(rf"(?<!\b{thing} )" for thing in _NUMBERED_THINGS) + r"|(?![\d.]+[,;] \w))"
 
 
 def _words(choices: str) -> str:
@@ -54,12 +57,14 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("loss", rf"{_MINUS}{_POINTS}(?: of (?:the )?{NUMBER})?(?![\w/])"),
     # `loses both points`, `lost the lot`
     ("none", r"\b(?:lost|loses) (?:all\b(?: (?:\d+|of it))?|both|the (?:1 )?(?:point|mark|lot))(?: points| marks)?"),
-    # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8`
-    ("number", rf"(?<!/)(?<!\w-){_PLUS}{_POINTS}(?![\w/]|-\w)"),
+    # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8` or the 2 of `turn 2`
+    ("number", rf"(?<!/)(?<!\w-){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
     # `one out of two.`
-    ("fraction", rf"\b{_SPELT_POINTS} (?:out )?of (?:the |a possible )?{_SPELT_POINTS}(?= ?[.,;:)]|$)"),
+    ("fraction", rf"\b{_SPELT_POINTS} {_OUT_OF} {_SPELT_POINTS}(?={BOLD}? ?[.,;:)]|{BOLD}?$)"),
     # `two marks`
     ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
+    # `✓✗`: a tick for each point
+    ("tally", r"[✓✔✗✘](?: ?[✓✔✗✘])+"),
     # `[x]`, or an `x` that multiplies nothing
     ("cross", r"\[ ?x ?\]|\(x\)|☒|(?<![\w'/.-])x(?![\w'/-]|\.\w| ?\d)"),
     # `[ ]`
@@ -82,14 +87,15 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("none", _words("not (?:at all|met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)")),
     # `earns nothing`
     ("none", r"\b(?:nothing (?:awarded|earned|given|here|for)|(?:gets?|earns?|scores?) (?:nothing|none|zero))\b"),
-    # `no`, `fail`
-    ("none", _words("no|nope|n|false|nothing|none|fail(?:ed|s)?|unmet|nil|zero")),
+    # `no`, `fail`; but `17 n` is newtons
+    ("none", _words(r"no|nope|(?<!\d )n|false|nothing|none|fail(?:ed|s)?|unmet|nil|zero")),
     # `missing`, `wrong`
     ("none", _words("miss(?:ed|ing)?|absent|wrong|incorrect")),
     # `yes`, `pass`
     ("full", _words("yes|yep|yup|y|true|pass(?:ed|es)?|(?:fully )?met")),
-    # `full marks`
-    ("full", _words("full(?: (?:marks?|credit|points))?|both (?:points|marks)")),
+    # `full marks`, `awarded in full`, `earned.`
+    ("full", _words("(?:(?:awarded|earned|given|met) )?in full|full(?: (?:marks?|credit|points?))?")),
+    ("full", _words(r"both (?:points|marks)|all (?:the |its )?(?:points|marks)|(?:awarded|earned)(?=\W?(?:[.,;]|$))")),
     # `ok`, `good`: praise, which need not mean full marks
     ("fair", _words("ok(?:ay)?|correct|done|good|fine|achieved|satisfied|present|tick|hit|got it")),
     # The words before the number in `awarded 1` and `i'll give it 1`
@@ -99,8 +105,8 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
         r"(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"
         r"(?: (?:all|its|the full|it|only|just)\b)*",
     ),
-    # `only 1`
-    ("label", r"\b(?:only|just)(?= [\d.½])"),
+    # `only 1`, `all 3.`
+    ("label", r"\b(?:only|just)(?= [\d.½])|\ball(?= [\d.]*\d(?: ?(?:points|pts|marks))?(?:[.,;](?!\d)|$))"),
     # `result: pass`
     ("label", rf"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?={BOLD}?[:=])"),
     # `→ 1`, `= 1`

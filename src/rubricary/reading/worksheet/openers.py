@@ -33,6 +33,7 @@ _TAKES_AN_AMOUNT = re.compile(rf"(?:minus|subtract|deduct|take off|knock off) {N
 _LETTERING = re.compile(
     r"(?:(?:part|section|category) (?:\d\d?|[a-h]|[ivx]{1,4})|[a-h]|[ivx]{1,4})(?: [-:])?[:.]? +(?=[a-z])"  # `part b: `
 )
+_CODE = re.compile(r"[a-z]\d")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _NONE = re.compile(r"\bnone\b")
@@ -50,7 +51,7 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     text = entry.text.replace(BOLD, "")
     exact = guide.categories.opening(text)
     name, rest = _name_and_rest(text, exact, guide)
-    if not name or len(name.split()) > _MOST_WORDS:
+    if not name or len(name.split()) > _MOST_WORDS or _CODE.match(text):
         return None
     category = guide.categories.named(name)
     if category is None or not _heads_its_category(entry, rest, category, guide):
@@ -109,7 +110,7 @@ def _opens_with_marks(rest: str) -> bool:
 
 
 def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone) -> Zone | None:
-    named = zone_named(name)
+    named = None if _TAKES_AN_AMOUNT.match(f"{name} {rest}") else zone_named(name)
     if entry.block.kind == "heading":
         is_title = entry.index == 0 and named == "notes"
         return None if is_title else named

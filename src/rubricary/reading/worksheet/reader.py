@@ -8,7 +8,7 @@ from rubricary.reading.outline import outline, unfenced
 from rubricary.reading.worksheet.align import align
 from rubricary.reading.worksheet.deductions.rulings import RulingReader
 from rubricary.reading.worksheet.details import read_details, read_fingerprint
-from rubricary.reading.worksheet.entries import read_entries
+from rubricary.reading.worksheet.entries import Entry, read_entries
 from rubricary.reading.worksheet.figures import read_figures
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks import MarkReader
@@ -31,7 +31,7 @@ def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "Works
     """The attempt that finds the most marks stands."""
     best = WorksheetReading(text, text, path, guide, rounds)
     if best.found_all:
-        return best
+        return _with_fenced_deductions(best, text, path, guide, rounds)
     for variant, split in _further_attempts(text):
         other = WorksheetReading(text, variant, path, guide, rounds, split=split)
         if other.found_all:
@@ -40,6 +40,21 @@ def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "Works
         if other.found > best.found and not split:
             best = other
     return best
+
+
+def _with_fenced_deductions(
+    reading: "WorksheetReading", text: str, path: str, guide: Guide, rounds: Rounds
+) -> "WorksheetReading":
+    """Code is the model's, unless it stands among the deductions: then it may be the list of them."""
+    if not any(entry.block.kind == "code" and entry.zone == "deductions" for entry in _top(reading.entries)):
+        return reading
+    other = WorksheetReading(text, unfenced(text), path, guide, rounds)
+    is_needed = not reading.worksheet.readable or not reading.is_confirmed
+    return other if is_needed and other.found_all and other.outcome.score.deducted else reading
+
+
+def _top(entries: list[Entry]) -> Iterator[Entry]:
+    return (entry for entry in entries if not entry.is_detail)
 
 
 def _further_attempts(text: str) -> Iterator[tuple[str, bool]]:
@@ -67,7 +82,7 @@ class WorksheetReading:
     def _outline(self, rounds: Rounds, *, split: bool) -> None:
         self._blocks = outline(self._text, self.book.path)
         entries = read_entries(self._blocks, rounds, self._guide)
-        self.entries = one_mark_each(entries, self._guide) if split else entries
+        self.entries = one_mark_each(entries, self._guide, rounds) if split else entries
         assign_zones(self.entries, self._guide)
 
     def _read_lines(self, rounds: Rounds) -> None:
@@ -91,6 +106,7 @@ class WorksheetReading:
         arithmetic = Arithmetic(self.figures, self.book, self._guide)
         self.outcome = settle(self.book, arithmetic, self._guide)
         self.stated = arithmetic.stated(self.outcome)
+        self.is_confirmed = bool(arithmetic.total_agrees(self.outcome))
         if self.outcome.is_failed_outright:
             self.book.diagnostics = _under_fail(self.book.diagnostics)
         elif not self.found and not self._is_placeholder():

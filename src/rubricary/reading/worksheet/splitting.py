@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from rubricary.reading.inline import plain, simplify
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.clusters import clusters
@@ -11,6 +12,7 @@ from rubricary.reading.worksheet.entries import Entry, line_entry, numbered
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
+from rubricary.reading.worksheet.rounds import Rounds
 
 _MOST_PIECES = 200
 # How much of a clause's wording a criterion must account for, to be named by it.
@@ -41,21 +43,25 @@ _AWARD_IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 # `**Facts (5):** `
-_OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{1,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
+_OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
+_HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
+_ROW_OF_POINTS = re.compile(r"max|possible|available|out of|worth|weight")
 
 
-def one_mark_each(entries: list[Entry], guide: Guide) -> list[Entry]:
-    splitter = _Splitter(guide)
+def one_mark_each(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Entry]:
+    splitter = _Splitter(guide, rounds)
     return numbered([piece for entry in entries for piece in splitter.split(entry)])
 
 
 class _Splitter:
-    def __init__(self, guide: Guide) -> None:
-        self._guide = guide
+    def __init__(self, guide: Guide, rounds: Rounds) -> None:
+        self._guide, self._rounds = guide, rounds
         self._labels = [criterion.label or str(number) for number, criterion in enumerate(guide.rubric.criteria, 1)]
         self._places = {label: place for place, label in reversed(list(enumerate(self._labels)))}
 
     def split(self, entry: Entry) -> list[Entry]:
+        if columns := self._by_columns(entry):
+            return [self._piece(entry, text, is_first=False) for text in columns]
         if entry.block.kind not in ("text", "item") or entry.below or is_sum_line(entry):
             return [entry]
         texts = self._by_codes(entry.markdown)
@@ -70,6 +76,20 @@ class _Splitter:
         piece = line_entry(whole.block, whole.lines, markdown, self._guide.labels, ordinal)
         piece.parent, piece.is_piece = whole.parent, True
         return piece
+
+    def _by_columns(self, row: Entry) -> list[str]:
+        """A table on its side has a column for each criterion, and a row of awards."""
+        names = row.block.header.cells if row.block.header else ()
+        if len(names) < len(self._labels) or not self._is_of_awards(row):
+            return []
+        pairs = [(plain(name).lstrip("#"), cell) for name, cell in zip(names, row.block.cells, strict=False) if name]
+        pairs = [(name, cell) for name, cell in pairs if _HOLDS_A_MARK.match(cell)]
+        texts = [f"{name}) {cell}" if name.lower() in self._places else f"{name}: {cell}" for name, cell in pairs]
+        return texts if len(texts) >= len(self._labels) > 2 else []
+
+    def _is_of_awards(self, row: Entry) -> bool:
+        name = simplify(row.block.cells[0])
+        return not (_ROW_OF_POINTS.match(name) or self._rounds.names_another(name))
 
     def _by_codes(self, markdown: str) -> list[str] | None:
         """`1-2 both yes` as `1) yes` and `2) yes`. None unless the line opens with codes of the rubric."""

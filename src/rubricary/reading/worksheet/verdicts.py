@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
+from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_TAKEN, UNIT, to_decimal
 
 Answer = Literal["yes", "no", "either", "pending"]
 # A box says whether a deduction applies. A tick or a cross can mean either.
@@ -67,10 +67,10 @@ _UNDECIDED = (
 )
 _APPLIED = (
     r"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b"
-    rf"|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"
+    rf"|(?:{_STARTS}|(?<=[^\x00-\u2000] ))(?:yes|yep|yup)\b| yes\.?$"  # also after an emoji
 )
 _SHORT_YES = (
-    rf"{_STARTS}(?:y|hit|true|apply|it did|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed"
+    rf"{_STARTS}(?:y|hit|true|apply|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed"
     rf"|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
 )
 
@@ -101,9 +101,11 @@ AMOUNT = re.compile(
     r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
     rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) |\b(?:deducted|docked|lost): )"
-    rf"(?P<a>{NUMBER_OR_WORD})(?![\w/]*[/\d])"
-    rf"|(?P<b>{NUMBER_OR_WORD})[ -]?{UNIT}? (?:penalty|deduction|off\b|deducted|docked|comes? off)"  # `2 points off`
+    rf"(?P<a>{NUMBER_TAKEN})(?![\w/]*[/\d])"
+    rf"|(?P<b>{NUMBER_TAKEN})[ -]?{UNIT}? (?:penalty|deduction\b|off\b|deducted|docked|comes? off)"  # `2 points off`
 )
+# `so 3 in all`
+_IN_ALL = re.compile(rf"(?<![-\w])({NUMBER_TAKEN}){UNIT}? (?:in all|in total|altogether)\b")
 # The 3 of `1 × 3 = 3`.
 _WORKED_OUT = re.compile(rf"[x×*] ?-?[\d.]{{1,3}}\)? ?(?!= \d{{3}})(?:=|→|->) ?{BOLD}?({NUMBER})")
 # `up to -6`, `(3 max)`: a copied limit is not an amount that was taken.
@@ -135,6 +137,7 @@ _SHORT_PRODUCT = len("1x10")
 # `counted above`
 _INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
 QUOTATION = re.compile(r'"[^"]{1,400}"')
+_TAKING = re.compile(rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|\bcomes? off\b|\bso \S+ \w+ off\b")
 _SENTENCE_END = re.compile(r"\.\s|\n")
 # Text that ends in its second sentence, or some words into an aside.
 _IN_REMARK = re.compile(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$")
@@ -186,7 +189,8 @@ def amounts_in(text: str) -> list[Decimal]:
     """The points that the text says are taken off, as positive numbers."""
     text = _LIMIT.sub("", text)
     named = [found["a"] or found["b"] for found in AMOUNT.finditer(text)]
-    return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text))]
+    summed = _IN_ALL.findall(text) if named else []
+    return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text), *summed)]
 
 
 def _answer(text: str) -> Answer | None:
@@ -195,11 +199,19 @@ def _answer(text: str) -> Answer | None:
     if first is None:
         return None
     phrase = _phrase(first)
+    if phrase.answer == "no" and _follows_a_taking(first):
+        return "yes"
     if phrase.yields_to_count and _count_in(_TIMES.search(text, 0, first.start())):
         return "yes"
     if phrase.answer == "yes" and _is_contradicted(first, matches):
         return "either"
     return phrase.answer
+
+
+def _follows_a_taking(denial: re.Match[str]) -> bool:
+    """In `I took off 2. The others do not apply`, the denial is about something else."""
+    earlier = _SENTENCE_END.split(denial.string[: denial.start()])[:-1]
+    return any(_TAKING.search(sentence) for sentence in earlier)
 
 
 def _is_contradicted(yes: re.Match[str], later: Iterator[re.Match[str]]) -> bool:

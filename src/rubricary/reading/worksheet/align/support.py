@@ -55,7 +55,7 @@ class Scales:
         if self.has_code_of(entry, index) and self.guide.labels_are_unique:
             return _SAME_CODE
         numbers = (self.guide.rubric.criteria[index].label, str(index + 1))
-        if not entry.label or entry.label.lstrip("c") not in numbers:
+        if not entry.label or entry.label.lstrip("cq") not in numbers:
             return 0
         # `2. Some words` may only be the second of a list. `#2`, and `2.` with no words, point at the rubric.
         is_in_a_list = candidate.word_count > 0 and "#" not in entry.markdown[:4]

@@ -9,7 +9,7 @@ from rubricary.reading.worksheet.claims.claim import Claim, Marking, most_plausi
 from rubricary.reading.worksheet.claims.ranking import Rank, Ranked, has_mark, ranked
 from rubricary.reading.worksheet.claims.values import claim_of
 from rubricary.reading.worksheet.claims.weighing import Weighing
-from rubricary.reading.worksheet.claims.wording import without_wording
+from rubricary.reading.worksheet.claims.wording import with_name_hidden, without_wording
 from rubricary.reading.worksheet.clusters import Cluster, clusters
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
@@ -20,7 +20,8 @@ _HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|(?<!\d)(?:½|0?\.5\
 
 def read_claim(marking: Marking, points: Decimal, own_text: str, rounds: Rounds) -> Claim:
     """`own_text` is the criterion's wording: a number that it has too, in the same place, is no mark."""
-    marking = replace(marking, rest=rounds.without_asides(marking.rest))
+    rest = rounds.without_asides(marking.rest)
+    marking = replace(marking, rest=with_name_hidden(rest, own_text, points) if marking.reworded else rest)
     return _Line(marking, points, own_text).read(rounds)
 
 
@@ -131,9 +132,21 @@ class _Line:
         claim = claim_of(self._said, self._points, lead_length=0 if lead_is_award else len(self._marking.lead))
         if claim.style in ("tick", "cross", "empty") and self._hints_at_part():
             claim.trust = "guess"
+        if claim.trust == "firm" and verdict and self._is_buried(verdict):
+            claim.trust = "likely"
         claim.end = self._end
         claim.concludes = verdict is not None and verdict.last and verdict.apart
         return claim
+
+    def _is_buried(self, verdict: Cluster) -> bool:
+        """Whether the line's only mark is a word in the middle of a sentence."""
+        is_set_off = verdict.apart or verdict.bold or verdict.last or verdict.has(*POINTERS)
+        ends_the_rewording = self._marking.reworded and verdict.start < _rewording_end(self._marking)
+        return (
+            not (is_set_off or ends_the_rewording)
+            and verdict.tokens[0].starts_with_letter
+            and verdict.tokens[0] in self._said
+        )
 
     def _hints_at_part(self) -> bool:
         return bool(_HINTS_AT_PART.search(self._marking.rest, self._end)) and not _HINTS_AT_PART.search(self._own_text)

@@ -14,7 +14,7 @@ from rubricary.reading.worksheet.rounds import Rounds
 # How many characters around a cluster bear on it.
 _LOOK_BACK, _LOOK_AHEAD, _HEDGE_REACH = 80, 40, 24
 
-_LAST_SENTENCE = re.compile(r"[.;(\n][^.;(\n]*$")  # `. it would get `
+_LAST_SENTENCE = re.compile(r"(?:[;(\n]|\.(?!\w))(?:[^.;(\n]|\.\w)*$")  # `. it would get `
 _SENTENCE_END = re.compile(r"[.;]")
 _CONDITION = re.compile(r"\bwould|\bif\b|\blos[te]")  # `it loses 2 points`
 # `tempted to give 2`, `down from 2`
@@ -101,11 +101,15 @@ class _Setting:
         return self._line.rounds.names_another(_SENTENCE_END.split(after)[0])
 
     def _states_the_award(self) -> bool:
-        """`… which is worth 2 points.`"""
-        if not self._cluster.last:
+        """`… which is worth 2 points.`, `vague, so 1 mark. It …`"""
+        is_led_up_to = self._cluster.closed and _LEADS_TO_A_MARK.search(self._before) and self._ends_a_sentence()
+        if not (self._cluster.last or is_led_up_to):
             return False
         has_unit = any(token.text.endswith(("mark", "marks", "point", "points")) for token in self._cluster.tokens)
         return has_unit and not self._line.rounds.names_another(self._before) and not _CONDITION.search(self._before)
+
+    def _ends_a_sentence(self) -> bool:
+        return self._line.marking.rest.startswith(".", self._cluster.end)
 
     def _is_hedged(self) -> bool:
         """`would be 2/2`, `last round 2/2`"""
@@ -131,10 +135,16 @@ class _Setting:
         if self._line.marking.in_cell and self._is_next:
             return Rank.SURE
         if cluster.bold or cluster.has(*POINTERS):
-            return Rank.SURE if cluster.closed else Rank.POSSIBLE
+            return Rank.SURE if cluster.closed or self._is_pointed_at() else Rank.POSSIBLE
         if cluster.closed:
             return self._rank_closed()
         return Rank.POSSIBLE if self._is_next or (self._follows_rewording and cluster.apart) else Rank.EVIDENCE
+
+    def _is_pointed_at(self) -> bool:
+        """`text → 1.5 one record only`, where the words cannot be what the number counts."""
+        last = self._cluster.tokens[-1]
+        is_no_count = last.kind == "number" and (last.value % 1 != 0 or last.value == 0)
+        return self._is_next and self._cluster.has("arrow") and is_no_count
 
     def _rank_closed(self) -> Rank:
         if self._is_next or self._cluster.apart or (self._cluster.last and self._in_own_words):

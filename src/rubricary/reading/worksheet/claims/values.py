@@ -139,6 +139,8 @@ def _verdict(said: list[Token], points: Decimal) -> Claim:
     kinds = {token.kind for token in said}
     if kinds - {"empty"} == {"pending"}:
         return Claim("pending")
+    if tallies := of_kind(said, "tally"):
+        return _from_tally(tallies[0].text.replace(" ", ""), points)
     if "half" in kinds:
         return Claim("verdict", (points / 2,), "likely")
     if kinds & {"partial", "pending"}:
@@ -148,6 +150,14 @@ def _verdict(said: list[Token], points: Decimal) -> Claim:
     if kinds & {"full", "cross", "fair"}:
         return _success(said, points)
     return Claim("empty", (ZERO,)) if kinds else Claim("bare")
+
+
+def _from_tally(signs: str, points: Decimal) -> Claim:
+    """`✓✓✗` is 2 of 3. With fewer signs than points, `✓✓` may be 2, or full marks with emphasis."""
+    ticks = Decimal(sum(sign in "✓✔" for sign in signs))
+    if len(signs) == points or not ticks:
+        return Claim("verdict", (ticks,))
+    return Claim("verdict", (ticks, points), "guess") if len(signs) == ticks else Claim("undefined")
 
 
 def _failure(said: list[Token], points: Decimal) -> Claim:

@@ -69,7 +69,8 @@ class Weighing:
     def _is_in_doubt(self, claim: Claim) -> bool:
         """Whether the number has words running on from it, or stands deep in the evidence."""
         differs = self._plain.options[:1] != claim.options[:1]
-        if differs and not self._chosen.closed and not self._marking.in_cell:
+        is_pointed_at = self._is_next and self._chosen.has("arrow")
+        if differs and not (self._chosen.closed or self._marking.in_cell or is_pointed_at):
             return True
         follows_rewording = self._marking.reworded and self._chosen is self._numbers[0].cluster
         return self._rank is Rank.PLACED and not (self._is_next or follows_rewording)

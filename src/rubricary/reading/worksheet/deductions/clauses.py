@@ -55,6 +55,7 @@ class Clause:
 
     text: str
     sentence: str
+    sentence_before: str
     entry: Entry
     in_zone: bool
     follows_denial: bool
@@ -136,14 +137,22 @@ class _ClauseReader:
         )
 
     def _identify(self, kind: Kind, amounts: list[Decimal]) -> Identity:
-        """In `the link is dead, so -1` the fault is named by the rest of the sentence."""
-        found = self._matcher.identify(self._entry, self._text, kind, amounts)
-        sentence = self._clause.sentence
-        is_named = found.rule is not None and not found.by_amount
-        if is_named or sentence == self._text or not self._sign:
+        """In `the link is dead, so -1` the fault is named by the rest of the sentence, or else by the one before."""
+        # A line that opens with one label can go on to others.
+        found = self._matcher.by_label(f"{self._text} {self._clause.sentence}" if self._entry.label else self._text)
+        found = found or self._matcher.identify(self._entry, self._text, kind, amounts)
+        if found.is_named or not self._sign:
             return found
-        words = CAP_WORD.sub("", sentence) if kind == "points" else sentence
-        return self._matcher.identify(self._entry, words, kind, amounts)
+        in_sentence = self._identify_by(self._clause.sentence, kind, amounts)
+        if in_sentence.is_named or not amounts:
+            return in_sentence
+        in_both = self._identify_by(f"{self._clause.sentence_before} {self._clause.sentence}", kind, amounts)
+        return in_both if in_both.is_named else in_sentence
+
+    def _identify_by(self, words: str, kind: Kind, amounts: list[Decimal]) -> Identity:
+        return self._matcher.identify(
+            self._entry, CAP_WORD.sub("", words) if kind == "points" else words, kind, amounts
+        )
 
     def _opens(self, kind: Kind) -> bool:
         if not self._sign:

@@ -20,6 +20,11 @@ class Docket:
     def __init__(self, rules: Sequence[Deduction], book: Notebook) -> None:
         self.rules, self.book = rules, book
         self.ruled: dict[int, Mention] = {}
+        self._costing_points = {index for index, rule in enumerate(rules) if rule.kind == "points"}
+
+    @property
+    def has_ruled_on_all_points(self) -> bool:
+        return self._costing_points <= self.ruled.keys()
 
     def earlier(self, mention: Mention) -> Mention | None:
         return None if mention.rule is None else self.ruled.get(mention.rule)

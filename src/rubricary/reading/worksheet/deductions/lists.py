@@ -131,8 +131,10 @@ class DeductionList:
         if self._some_are_off or not is_apart or line.verdict.may_be_included:
             self._docket.guess(line)
             return
-        is_plain = line.opens and not line.is_copy and not line.by_amount
-        self._docket.apply(line, "likely" if is_plain else "guess")
+        if not line.opens or line.is_copy:
+            self._docket.apply(line, "guess")
+        else:
+            self._docket.apply(line, "firm" if _tells_what_happened(line) else "likely")
 
     def _rule_on_skeleton(self, bare: list[Mention]) -> None:
         for line in bare:
@@ -155,6 +157,11 @@ class DeductionList:
 
 def _reading(lines: list[Mention], applies: Callable[[Mention], bool]) -> Reading:
     return {line.slot: Decimal(line.verdict.said_times or 1) if applies(line) else Decimal(0) for line in lines}
+
+
+def _tells_what_happened(line: Mention) -> bool:
+    """`bumped it to 1.9, unasked: -1` is no copy of `bumps the version`: the grader wrote it, amount and all."""
+    return line.kind == "points" and bool(line.verdict.amounts) and line.has_own_words and not line.by_amount
 
 
 def _is_bare(line: Mention) -> bool:

@@ -23,9 +23,11 @@ _EXACT_BONUS, _MULTIPLE_BONUS = 0.35, 0.3
 _LEAST_WEIGHT = 0.36
 # The share at which the words win over a number that points elsewhere.
 _SHARE_OVER_AMOUNT, _SHARE_OVER_CAP = 0.6, 0.5
+_LEAST_OWN_WORDS, _MOST_CANDIDATES = 2, 12
 
 _KIND_OF_ZONE: dict[str, Kind] = {"fails": "fail", "caps": "cap"}
 _NUMBER = re.compile(NUMBER)
+_WORD_AND_AMOUNT = re.compile(rf"\b[a-z]+ -({NUMBER})")
 # `held to 6`
 _LOOSE_CAP = re.compile(rf"\b(?:max(?:imum)?|limit(?:ed)?|held)(?: of| to| at)? ({NUMBER})")
 # `capped at 6`
@@ -42,6 +44,7 @@ _BOILERPLATE = re.compile(
 _END_OF_NAME = re.compile(rf" -+ |: |\. |, | \(|{BOLD} |  ")
 _OPENING_KEYWORD = re.compile(rf"^\W*(?:{FAIL}|cap\b)\.?")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
+_COUNT = re.compile(r"(?<![a-z])[x×] ?[2-9]|\b[2-9] ?[x×](?!\w)|\btwice|\beach\b")
 _AFTER_STOP = re.compile(r"(?<=[.;]) ")
 
 Shares = dict[int, float]
@@ -52,6 +55,10 @@ class Identity(NamedTuple):
 
     rule: int | None
     by_amount: bool = False
+
+    @property
+    def is_named(self) -> bool:
+        return self.rule is not None and not self.by_amount
 
 
 class _Candidates(NamedTuple):
@@ -78,11 +85,21 @@ class RuleMatcher:
             self.of_kind[rule.kind].append(index)
         self._caps = {self.rules[index].points for index in self.of_kind["cap"]}
         self._label = _label_pattern(guide.rule_labels)
+        self._quoted_amounts = {
+            found[0]
+            for rule, text in zip(self.rules, guide.rules.texts, strict=True)
+            for found in _WORD_AND_AMOUNT.finditer(text)
+            if to_decimal(found[1]) not in (rule.points, rule.limit)
+        }
         self._by_amount: dict[Decimal, _Candidates] = {}
 
     def label_in(self, text: str) -> re.Match[str] | None:
         """The first of the rubric's labels for its deductions, such as `d2`."""
         return self._label.search(text) if self._label else None
+
+    def by_label(self, text: str) -> Identity | None:
+        label = self.label_in(text)
+        return Identity(self.guide.rule_labels[label[0]]) if label else None
 
     def loose_cap_in(self, text: str) -> re.Match[str] | None:
         """A cap in other words, which counts only if the rubric has a cap at that number."""
@@ -107,14 +124,14 @@ class RuleMatcher:
         labels = self.guide.rule_labels
         if entry.label in labels:
             return Identity(labels[entry.label])
-        if label := self.label_in(text):
-            return Identity(labels[label[0]])
+        if labelled := self.by_label(text):
+            return labelled
         words = _BOILERPLATE.sub("", text)
         if kind == "fail":
             return Identity(self._likest(self.of_kind["fail"], self._shares(words)))
         if kind == "cap":
             return Identity(self._cap_meant(text, self._shares(words)))
-        identity = self._deduction_meant(words, amounts)
+        identity = self._deduction_meant(words, amounts, is_repeated=bool(_COUNT.search(text)))
         # Away from the deductions, a bare `Lost 4.` may only add up what the marks have lost.
         is_bare_loss = identity.rule is not None and not stems(words) and entry.zone not in RULE_ZONES
         return identity._replace(by_amount=True) if is_bare_loss else identity
@@ -125,6 +142,16 @@ class RuleMatcher:
             text = f"{text[: span[0]]} {BOLD}{text[span[1] :]}"
         text = _OPENING_KEYWORD.sub(BOLD, text)
         return self.without_other_rounds(self._label.sub(BOLD, text) if self._label else text)
+
+    def adds_words(self, text: str, rule: int) -> bool:
+        own = set(stems(_BOILERPLATE.sub("", text))).difference(stems(self.guide.rules.sources[rule]))
+        return len(own) >= _LEAST_OWN_WORDS
+
+    def without_quoted_amounts(self, text: str) -> str:
+        """`kill -9` takes no 9 points, under a rule that has those words and another price."""
+        for phrase in self._quoted_amounts:
+            text = text.replace(phrase, phrase.replace(" -", " _"))
+        return text
 
     def without_other_rounds(self, text: str) -> str:
         """Without asides and later sentences such as `(applied in v1)`."""
@@ -159,7 +186,7 @@ class RuleMatcher:
         best = self._likest(options, shares)
         return best if len(options) == 1 or best in shares else None
 
-    def _deduction_meant(self, words: str, amounts: list[Decimal]) -> Identity:
+    def _deduction_meant(self, words: str, amounts: list[Decimal], *, is_repeated: bool) -> Identity:
         shares = self._shares(words)
         candidates = _Candidates()
         if amounts:
@@ -168,11 +195,13 @@ class RuleMatcher:
         if (named := _named_rule(shares, candidates)) is not None:
             return Identity(named)
         left = self._unclaimed(candidates.exact) or self._unclaimed(candidates.fitting) or candidates.exact
+        if len(left) > 1:
+            left = frozenset(rule for rule in left if (self.rules[rule].repeats if is_repeated else rule in shares))
         return Identity(min(left), by_amount=bool(stems(words))) if len(left) == 1 else Identity(None)
 
     def _unclaimed(self, rules: frozenset[int]) -> frozenset[int]:
-        """Two at most, which is enough to know that there is no only one."""
-        return frozenset(islice((rule for rule in rules if rule not in self.claimed), 2))
+        """A few at most, so that time stays linear. With more, there is no only one."""
+        return frozenset(islice((rule for rule in rules if rule not in self.claimed), _MOST_CANDIDATES))
 
     def _candidates(self, amount: Decimal) -> _Candidates:
         if amount not in self._by_amount:

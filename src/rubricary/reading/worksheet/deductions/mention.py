@@ -27,6 +27,7 @@ HYPOTHETICAL = re.compile(
 )
 SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BOLD}?\s|;\s|\s[·•]\s")
 CLAUSE_BREAK = re.compile(
+    r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
     r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))"  # `-1 late and -2 rude`
     r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the|another|one)\s"
 )
@@ -57,6 +58,8 @@ class Mention:
     copy_end: int = 0
     # It has the rubric's words and nothing more.
     is_copy: bool = False
+    # It has several words that its rule has not.
+    has_own_words: bool = False
     # `-2 late → -4`: an amount is written again, beside the copied one.
     restates_amount: bool = False
     # Its amount is all that was taken, and not the price of each occurrence.

@@ -29,6 +29,7 @@ _SIGN_OF_ONE = re.compile(
     r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
     r"|appl[iy]|cost"
 )
+_NAME_THEN_NOTHING = re.compile(r"\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)")
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
@@ -61,7 +62,7 @@ class ProseReader:
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
             return
         text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, text.replace("\n", " ")))
-        follows_denial = False
+        follows_denial, before = False, ""
         for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
             clauses = []
             for part in CLAUSE_BREAK.split(sentence)[:_MOST_CLAUSES]:
@@ -69,7 +70,8 @@ class ProseReader:
                     follows_denial = True
                     self.says_none |= entry.zone not in ("caps", "fails")
                 else:
-                    clauses.append(Clause(part, sentence, entry, in_zone, follows_denial))
+                    clauses.append(Clause(part, sentence, before, entry, in_zone, follows_denial))
+            before = sentence
             yield from self._in_sentence(clauses)
 
     def _in_sentence(self, clauses: list[Clause]) -> Iterator[Mention]:
@@ -96,7 +98,7 @@ def _prose_of(entry: Entry) -> str:
     is_heading = entry.heads in RULE_ZONES and entry.block.kind == "heading"
     if is_heading or entry.heads == "deductions":
         return split_name(text)[1].lstrip(":=→ ").removeprefix("- ")
-    return text
+    return f"{entry.label} {text}" if entry.label[:1].isalpha() and entry.label[-1].isdigit() else text
 
 
 def _is_in_zone(entry: Entry) -> bool:
@@ -110,6 +112,8 @@ def _defused(quotation: re.Match[str]) -> str:
 
 def _denies_all(clause: str, *, in_zone: bool) -> bool:
     """`None.` under the heading, or `no deductions` anywhere."""
+    if _NAME_THEN_NOTHING.match(clause):
+        return True
     if not NOTHING.match(clause) or FAIL_WORD.search(clause[:_FAIL_REACH]):
         return False
     return in_zone or bool(_DEDUCTION_WORD.search(clause))

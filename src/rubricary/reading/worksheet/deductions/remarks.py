@@ -75,7 +75,9 @@ class Remarks:
         if not _is_plain(mention):
             self._docket.apply(mention, "guess", or_not=not mention.by_amount)
             return
-        is_explicit = mention.verdict.answer == "yes" or mention.entry.heads == "deductions"
+        is_headed = mention.entry.heads == "deductions" and mention.kind == "points"
+        is_worked_out = mention.verdict.times is not None and bool(mention.verdict.amounts)
+        is_explicit = mention.verdict.answer == "yes" or is_headed or is_worked_out
         self._docket.apply(mention, "firm" if is_explicit else "likely")
 
 

@@ -76,7 +76,7 @@ def read_rewording(entry: Entry, matcher: RuleMatcher, first_mark: int) -> Menti
 class _Line:
     def __init__(self, entry: Entry, matcher: RuleMatcher, first_mark: int) -> None:
         self._entry, self._matcher, self._first_mark = entry, matcher, first_mark
-        self._text = matcher.without_other_rounds(words_of(entry))
+        self._text = matcher.without_quoted_amounts(matcher.without_other_rounds(words_of(entry)))
         self._body = without_opening(self._text)
         self._cells = entry.cell("max", "points", "award", "lost")
         self._whole = f"{self._text} {self._cells}"
@@ -117,6 +117,7 @@ class _Line:
             listed=True,
             opens=bool(amounts) or self._opens() or self._names_cap_or_fail(),
             by_amount=by_amount,
+            has_own_words=rule is not None and matcher.adds_words(self._body, rule),
             is_effect=bool(amounts) and not REPEATS.search(self._whole),
         )
 
@@ -182,19 +183,27 @@ class _Line:
         return bool(has_second) and not _COUNT.match(self._text)
 
     def _is_sum(self) -> bool:
-        if LOSSES_AND_REST.match(self._text):
+        if LOSSES_AND_REST.match(self._text) or _has_only_numbers(self._entry):
             return True
         return is_sum_line(self._entry) and not self._is_tagged() and not AMOUNT.match(self._body)
 
     def _says_none(self) -> bool:
-        return bool(NOTHING.match(self._text)) and not self._entry.cells and not _NO_AS_TAG.match(self._text)
+        names_its_rule = self._entry.cells or self._is_labelled or _NO_AS_TAG.match(self._text)
+        return bool(NOTHING.match(self._text)) and not names_its_rule
 
     def _has_several(self) -> bool:
         """`-1 late, -2 rude` is read clause by clause."""
         if self._entry.cells:
             return False
+        later = [clause for sentence in SENTENCE_BREAK.split(self._body) for clause in sentence.split(", ")][1:]
+        if self._is_labelled and any(map(self._opens_with_another_label, later)):
+            return True
         clauses = (clause for sentence in SENTENCE_BREAK.split(self._body) for clause in CLAUSE_BREAK.split(sentence))
         return sum(bool(AMOUNT.match(clause.removeprefix("and "))) for clause in clauses) > 1
+
+    def _opens_with_another_label(self, sentence: str) -> bool:
+        label = self._matcher.label_in(sentence[:_LABEL_REACH])
+        return label is not None and label.start() == 0 and label[0] != self._entry.label
 
     def _names_cap_or_fail(self) -> bool:
         whole = self._whole
@@ -225,6 +234,11 @@ class _Line:
         if self._matcher.rules[rule].kind == "fail" and FAIL_WORD.search(self._text[:_FAIL_REACH]):
             return True
         return not _OMISSION.search(self._matcher.guide.rules.texts[rule])
+
+
+def _has_only_numbers(entry: Entry) -> bool:
+    """A row under `Earned | Deducted | Total`."""
+    return entry.block.kind == "row" and not entry.label and not any(map(str.isalpha, entry.block.text))
 
 
 def _is_verdict(text: str) -> bool:

@@ -70,13 +70,20 @@ class _Finder:
     def _in_entry(self, entry: Entry) -> list[Figure]:
         if isinstance(entry.heads, int):
             figure = self._in_heading(entry, entry.heads)
-            return [figure] if figure else []
+            return [*filter(None, [figure]), *self._closing_a_run_of_subtotals(entry)]
         if entry.label in self._guide.rule_labels or not _ANY_NUMBER.search(entry.block.text):
             return []
         figures = list(self._in_line_or_row(entry))
         if figures and entry.category is not None and len(self._guide.rubric.categories) > 1 and is_sum_line(entry):
             return self._placed(figures, entry, entry.category)
         return figures
+
+    def _closing_a_run_of_subtotals(self, entry: Entry) -> list[Figure]:
+        """`Facts 5, tone 2, for 7/10`"""
+        if entry.index < self._last_mark or entry.block.header or len(self._guide.rubric.categories) < 2:
+            return []
+        totals = (figure for figure in self._in_line_or_row(entry) if figure.kind == "total")
+        return [total for total in totals if total.out_of == self._most or total.rank >= Rank.CALLED_TOTAL]
 
     def _in_line_or_row(self, entry: Entry) -> Iterable[Figure]:
         if header := entry.block.header:

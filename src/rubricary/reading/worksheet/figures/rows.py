@@ -32,7 +32,9 @@ def _value_cell(row: Entry, cells: list[str]) -> str:
     if not row.cells or len(cells) == 2:
         return cells[-1].replace(BOLD, "")
     last_points = (row.cells.get("points") or [""])[-1]
-    return (row.cell("award") or row.cell("lost") or last_points or row.cell("verdict")).replace(BOLD, "")
+    beside_the_points = row.cell("verdict") if VALUE.match(row.cell("verdict").lstrip(BOLD)) else ""
+    cell = row.cell("award") or row.cell("lost") or beside_the_points or last_points or row.cell("verdict")
+    return cell.replace(BOLD, "")
 
 
 def _named_by_column(first: str, cells: list[str], header: Block, rounds: Rounds) -> list[tuple[re.Match[str], str]]:

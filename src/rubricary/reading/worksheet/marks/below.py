@@ -76,7 +76,9 @@ def _unlabelled_marks(claim: Claim, found: list[Claim], points: Decimal) -> list
     explicit = [each for each in found if each.style == "number" and each.trust == "firm" and each.out_of == points]
     if claim.style not in _UNMARKED:
         return [each for each in explicit if _opens_its_line(each)]
-    concluding = [each for each in found[-1:] if each.concludes and each.out_of in (None, points)]
+    # A chance `true` or `fine` at the end of the evidence does not tick an empty box.
+    closing = [each for each in found[-1:] if claim.style != "empty" or each.style == "number"]
+    concluding = [each for each in closing if each.concludes and each.out_of in (None, points)]
     return explicit or concluding or _possible_marks(claim, found, points)
 
 
