@@ -10,7 +10,7 @@ from rubricary.reading.lazy import lazy_pattern
 # Stands where bold text starts or ends: graders use bold to set a mark apart.
 BOLD = "¦"
 
-_MARKUP = re.compile(r"[`*_\[<&\\~]")
+_MARKUP = re.compile(r"[`*_\[<&\\~]|==")
 _CODE = re.compile(r"(`[^`]{1,2000}`)")
 _LINK = lazy_pattern(
     r"!?\[([^\[\]]{0,500})\]"  # [text]
@@ -23,6 +23,7 @@ _TAG = lazy_pattern(
 )
 _STRONG = re.compile(r"\*\*+|(?<![\w_])__(?=[^\W_])|(?<=[^\s_])__(?![\w_/])")  # **, __; not the blank in `__/2`
 _EMPHASIS = re.compile(r"(?<![\w*\\])([*_])(?=[^\s*_/])([^*_]{1,500})(?<=\S)\1(?![\w*])")  # *so*; not `dns_lookup`
+_HIGHLIGHT = lazy_pattern(r"(?<![\w=])==(?=[^\s=])([^=]{1,200})(?<=\S)==(?![\w=])")  # ==so==
 _ESCAPE = lazy_pattern(r"\\([!-/:-@\[-`{-~])")  # \*
 _ENTITY = lazy_pattern(r"&#?\w{1,10};")  # &minus;
 _SPACED_MINUS = lazy_pattern(r"(?<![\d½] )(?<![\w)])− (?=\d)")  # `− 2`, but not the subtraction `5 − 2`
@@ -68,6 +69,8 @@ def unlinked(markdown: str) -> str:
 def _unmarked(text: str, bold: str) -> str:
     if "<" in text:
         text = _TAG.sub(lambda tag: " " if tag[0].lower().startswith("<br") else "", text)
+    if "==" in text:
+        text = _HIGHLIGHT.sub(r"**\1**", text)
     if "*" in text or "_" in text:
         text = _EMPHASIS.sub(r"\2", _STRONG.sub(bold, text))
     if "&" in text:

@@ -19,6 +19,8 @@ _COMMENT = lazy_pattern(
     r"|<!--[^\n]{0,2000}?-->",
     re.DOTALL | re.MULTILINE,
 )
+# `TOTAL    20   17`, which is indented only to line up with the texts above it
+_TOTAL_IN_A_COLUMN = re.compile(r"(?i:(?:sub-?)?total|deductions)\b[^\d]{0,20}?  ")
 _FENCE_LINE = lazy_pattern(r"^[ \t]*(?:```|~~~).*$", re.MULTILINE)
 
 
@@ -58,4 +60,5 @@ def _nested(blocks: list[Block], path: str) -> list[Block]:
 
 
 def _is_inside(block: Block, parent: Block) -> bool:
-    return block.kind != "heading" and block.indent >= parent.indent + _LEAST_INDENT
+    is_total_in_a_column = block.kind == "text" and bool(_TOTAL_IN_A_COLUMN.match(block.text))
+    return block.kind != "heading" and block.indent >= parent.indent + _LEAST_INDENT and not is_total_in_a_column

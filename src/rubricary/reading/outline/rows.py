@@ -9,6 +9,8 @@ PIPE = re.compile(r"(?<!\\)\|")
 
 _STARTS_WITH_NUMBER = lazy_pattern(r"[-−–(]?\d")  # 2, −1, (3)
 _POINTS_COLUMN = lazy_pattern(r"points?|pts|marks?|score|awarded|max|value", re.IGNORECASE)
+# No row grows past this by wrapping, so that time stays linear.
+_FULL_ROW = 2000
 
 
 def is_piped_row(text: str, above: Block | None) -> bool:
@@ -35,6 +37,18 @@ def make_header(block: Block, rule_line: int) -> None:
         block.cells = block.cells or tuple(map(str.strip, _piped_cells(block.text)))
         block.kind, block.is_header = "row", True
     block.last = rule_line
+
+
+def is_wrapped_row(row: Block, above: Block) -> bool:
+    """Whether a row only holds the words that did not fit in the one above."""
+    filled = [cell for cell in row.cells if cell]
+    is_alike = len(row.cells) == len(above.cells) > len(filled) and not above.is_header and len(above.text) < _FULL_ROW
+    return is_alike and bool(filled) and all(cell[0].islower() for cell in filled) and len(filled) < len(row.cells) - 1
+
+
+def join_rows(above: Block, row: Block) -> None:
+    above.cells = tuple(f"{first} {second}".strip() for first, second in zip(above.cells, row.cells, strict=True))
+    above.text, above.last = " | ".join(above.cells), row.line
 
 
 def _piped_cells(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline.block import Block, indent_of
-from rubricary.reading.outline.rows import is_piped_row, make_header, piped_row, tabbed_row
+from rubricary.reading.outline.rows import is_piped_row, is_wrapped_row, join_rows, make_header, piped_row, tabbed_row
 
 PASTED_BULLET = r"[•◦▪▫‣·●○■⁃∙➤►▶▸❖◆\uf0b7\uf0a7]"
 
@@ -21,7 +21,7 @@ _ITEM = re.compile(
     r"|(?:(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]"  # 1. text, b) text
     r"|\(([a-z]|[ivx]{2,4})\))(?:[ \t]+|$)"  # (b) text; but `(2)` is points
 )
-_RULE = re.compile(r"(?>(?:[-=*_─━═—~] ?){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
+_RULE = re.compile(r"(?>(?:[-=*_─━═—~] {0,4}){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
 _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
 _OWN_LINE = lazy_pattern(r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no ded|auto")  # `tone: 2`, `total 7`
 _FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
@@ -49,13 +49,14 @@ class _Scanner:
         self._previous: Block | None = None  # the last block, unless a gap has followed it
         self._wrapped: list[str] = []  # lines that continue the last block
         self._fence = ""  # of the code that is open
+        self._is_in_grid = False  # a table drawn with `+---+`, whose cells can wrap
 
     def read(self, line: str, number: int) -> None:
         text = line.strip()
         if self._fence:
             self._read_code(text, number)
         elif not text:
-            self._previous = None
+            self._previous, self._is_in_grid = None, False
         elif fence := _opening_fence(text):
             self._fence = fence
             self._add(Block("code", number, number, "", indent_of(line, line.lstrip())))
@@ -101,6 +102,7 @@ class _Scanner:
         """A rule underlines a heading, divides a table's rows, or is a gap."""
         self.join_wrapped()
         previous = self._previous
+        self._is_in_grid |= text[0] == "+"
         if previous and previous.kind == "row":
             return
         if previous and _may_be_underlined(previous):
@@ -112,6 +114,8 @@ class _Scanner:
         if self._previous and _continues(self._previous, block, line_above=self._lines[block.line - 2]):
             self._wrapped.append(block.text)
             self._previous.last = block.line
+        elif self._is_in_grid and self._previous and is_wrapped_row(block, self._previous):
+            join_rows(self._previous, block)
         else:
             self._add(block)
 

@@ -56,7 +56,8 @@ _LOOSE_CAP = lazy_pattern(
 )
 # `caps the total at 5`, `cap 5 if`
 _CAPPED_AT = lazy_pattern(
-    r"\b(?:cap(?:ped|s)?|ceiling|(?:limit|hold|restrict|reduce)s?(?= the))(?: (?:the|its?|total|score|mark|grade|task|overall|final|whole|is)\b){0,5}"
+    r"\b(?:cap(?:ped|s)?|ceiling|(?:limit|hold|restrict|reduce)s?(?= the))"
+    r"(?: (?:the|its?|total|score|mark|grade|task|overall|final|whole|is)\b){0,5}"
     rf"(?: (?:at|to|of) \W?({NUMBER})|\W{{1,4}}({NUMBER}){UNIT}?(?= ?(?:$|[^\w\s]|(?:if|when|where|for|out)\b)))"
 )
 # `caps zone 2 answers at 7`, `cap for zone 2: 7`

@@ -42,10 +42,14 @@ def implies_heading(block: Block, following: Block | None, current: Topic) -> bo
     if current == "scoring" and is_total(caption.text):
         return False
     # Among the criteria, `Answer [4]` is a category like any other.
-    may_be_any = caption.topic is None or (current == "scoring" and caption.topic in ("truth", "prose"))
+    may_be_any = caption.topic is None or (current == "scoring" and _may_name_a_category(caption))
     if caption.topic and not (may_be_any and points_in(block.text)) and _is_named_heading(block, caption, following):
         return True
     return may_be_any and _looks_like_heading(block, caption, current)
+
+
+def _may_name_a_category(caption: _Caption) -> bool:
+    return caption.topic in ("truth", "prose") or caption.name in ("assessment", "evaluation")
 
 
 def _caption(block: Block) -> _Caption:

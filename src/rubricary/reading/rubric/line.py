@@ -20,7 +20,7 @@ _HEADING_NUMBER = re.compile(r"(\d{1,2}|[A-Z])[.)] +")  # `2. Tone`, `B) Tone`
 _STARTS_WITH_NUMBER = re.compile(r"[*(\[+ ]*\d")  # `**(2)** text`
 _POINTS_THEN_TEXT = re.compile(r"[(\[][\d.,½]+(?: ?pts?)?[)\]] +[A-Za-z]")
 _SHAPES = ((re.compile(r"[A-Z]+"), "A"), (re.compile(r"[a-z]+"), "a"), (re.compile(r"\d+"), "1"))
-_MOST_WRAPPED_LINES = 8
+_MOST_WRAPPED_LINES, _SHORTEST_WRAPPED_LINE = 8, 40
 _ENOUGH_CAPITALS = 8
 
 
@@ -91,8 +91,15 @@ def _own_run_on(block: Block) -> list[Block]:
     if block.kind == "item":
         are_criteria = len(run_on) > 0 and all(_opens_as_criterion(child.text) for child in run_on)
     else:
-        are_criteria = any(points_in(child.text) for child in run_on)
+        are_criteria = any(points_in(child.text) for child in run_on) and not _wraps(block, run_on)
     return [] if are_criteria else run_on
+
+
+def _wraps(block: Block, run_on: list[Block]) -> bool:
+    """Whether a long line breaks off, and has its points only at the end of the lines under it."""
+    texts = [block.text, *(child.text for child in run_on)]
+    has_earlier_points = any(map(_has_certain_points, texts[:-1])) or any(map(points_in, texts[1:-1]))
+    return len(block.text) >= _SHORTEST_WRAPPED_LINE and not has_earlier_points and not _opens_as_criterion(texts[1])
 
 
 def _opens_as_criterion(text: str) -> bool:

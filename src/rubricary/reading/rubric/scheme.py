@@ -17,6 +17,8 @@ from rubricary.reading.rubric.sieve import Sieve
 from rubricary.reading.rubric.totals import maximum_in_heading, points_each
 from rubricary.reading.rubric.tree import scoring_tree
 
+_GREATEST_SLIP = Decimal("0.3")
+
 
 class Scheme(NamedTuple):
     categories: list[Category]
@@ -56,6 +58,16 @@ def _check_whole(reader: CriteriaReader, declared: Decimal | None, path: str, li
     elif (whole := _total_among_criteria(reader, declared)) is not None:
         message = "This line has the points of the whole rubric, so it may be the total and not a criterion."
         yield finding("unclear-rubric", path, whole.line, message, "Start it with `Total`, or correct the points.")
-    elif declared not in (None, reader.total) and not reader.diagnostics:
-        message = f"The criteria add up to {format_points(reader.total)}, but the rubric says {declared}."
+    elif declared not in (None, reader.total):
+        yield from _report_sum(reader, declared or Decimal(0), path, line)
+
+
+def _report_sum(reader: CriteriaReader, declared: Decimal, path: str, line: int) -> Iterator[Diagnostic]:
+    """A small difference is the author's slip. A great one is likelier to be a misreading, so nothing is scored."""
+    message = f"The criteria add up to {format_points(reader.total)}, but the rubric says {declared}."
+    is_reported = any(found.severity == "error" for found in reader.diagnostics)
+    if abs(reader.total - declared) > max(declared * _GREATEST_SLIP, Decimal(2)) and not is_reported:
+        fix = "Correct the total, or write each category as `### Tone (3)` and each criterion as `- (2) text`."
+        yield finding("unclear-rubric", path, line, message, fix)
+    elif not reader.diagnostics:
         yield finding("rubric-sum", path, line, message)

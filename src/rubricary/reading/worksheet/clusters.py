@@ -142,7 +142,7 @@ def _joins(token: Token, previous: Token, kinds: set[Kind], text: str) -> bool:
         return False
     if previous.kind in POINTERS:
         return True
-    if _opens_a_sentence(token, gap, text) or _is_citation(token):
+    if _opens_a_sentence(token, gap, text) or _is_citation(token) or (_is_citation(previous) and "." in gap):
         return False
     if not kinds.isdisjoint(NUMERIC) and _starts_the_evidence(token, gap):
         return False

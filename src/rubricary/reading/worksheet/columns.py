@@ -35,10 +35,12 @@ _ABOUT_A_ROUND = re.compile(r"evidence|note|comment|^[δ∆]|vs\b")  # `v2 notes
 _REPEATS = re.compile(r"hits|times|count|occ|repeat")  # `max hits`
 _PROSE = re.compile(r"evidence|note|comment|why")
 _FINAL = re.compile(r"final|agreed")
+_NUMBERS_THE_ROWS = re.compile(r"item|crit(?!eria)|q\b|question|line|step|part|row|para|§")
 _POINTS = re.compile(r"poin|pts|mark")
 
 _CHOICE = re.compile(
-    r"(?:fully |partly |partially |not )?met|full|part(?:ial|ly)?|half|miss(?:ed)?|none|nil|yes|no|y|n|pass|fail|[✓✔✗✘✅❌]"
+    r"(?:fully |partly |partially |not )?met|full|part(?:ial|ly)?|half|miss(?:ed)?|none|nil"
+    r"|yes|no|y|n|pass|fail|[✓✔✗✘✅❌]"
 )
 
 # In a cell.
@@ -110,7 +112,7 @@ def _role_by_cells(column: _Column) -> Role:
     if not column.is_mostly(_VALUE):
         return "text" if column.cells else "note"
     counts_up = [cell.rstrip(".") for cell in column.cells[:3]] == ["1", "2", "3"]
-    return "id" if counts_up else "points"
+    return "id" if counts_up or _NUMBERS_THE_ROWS.match(column.name) else "points"
 
 
 def _find_choices(roles: list[Role], columns: list[_Column]) -> None:

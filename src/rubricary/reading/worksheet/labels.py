@@ -11,7 +11,7 @@ _LABEL = re.compile(
         | [(\[]?(?P<code>[a-z]{{1,3}}[-.]?\d{{1,2}}[a-z]?)          # `c2`, `[ab-1]`
         | (?:\((?=[a-z]\)))?(?P<ordinal>
             [1-9]\d?(?:(?:\.\d{{1,2}}){{1,2}}|[a-z])?               # `3`, `1.2`, `3b`
-            | [ivx]{{1,4}}\.[a-z] | [ivx]{{2,4}}                    # `ii.a`, `iv`
+            | [ivx]{{1,4}}\.(?:[a-z]|\d\d?) | [ivx]{{2,4}}           # `ii.a`, `iv`
             | [a-z](?=[.)\t]|[ ][ ])                                # `b.`, `(b)`
         )
     )
@@ -25,6 +25,7 @@ _VERDICT_FIRST = re.compile(
     r"|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|hit|clear)"
     r"[ \t]+(?:- )?"
 )
+_FRACTION = re.compile(r"[\d.,½]+/\d")
 _CRITERION_CODE = re.compile(r"[cq]\d\d?")  # `c2` and `q2`, which graders use even if the rubric does not
 
 
@@ -50,8 +51,11 @@ def _label_start(text: str, labels: frozenset[str]) -> int:
 
 
 def _numbers_a_line(found: re.Match[str]) -> bool:
-    """`3.` and `b)`, but not `1.5.`, which is an award."""
-    return found["stop"] in (".", ")") and bool(found["ordinal"]) and "." not in found["ordinal"]
+    """`3.`, `b)` and the 3 of `3: 1/2`, but not `1.5.`, which is an award."""
+    is_before_a_fraction = found["stop"] == ":" and bool(_FRACTION.match(found.string, found.end()))
+    return (
+        (found["stop"] in (".", ")") or is_before_a_fraction) and bool(found["ordinal"]) and "." not in found["ordinal"]
+    )
 
 
 def _is_the_rubrics(label: str, found: re.Match[str], labels: frozenset[str]) -> bool:

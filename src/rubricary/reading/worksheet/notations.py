@@ -61,6 +61,10 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("number", rf"(?<!/)(?<!\w-){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
     # `one out of two.`
     ("fraction", rf"\b{_SPELT_POINTS} {_OUT_OF} {_SPELT_POINTS}(?={BOLD}? ?[.,;:)]|{BOLD}?$)"),
+    # `gets the point`, where there is only one
+    ("fair", r"(?:(?<=gets )|(?<=earns )|(?<=it )|(?<=: )|(?<=\. ))the (?:half |full )?(?:point|mark)(?=[.,;]|$)"),
+    # `all three.`
+    ("number", rf"(?<=\ball ){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `two marks`
     ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
     # `✓✗`: a tick for each point
@@ -106,7 +110,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
         r"(?: (?:all|its|the full|it|only|just)\b)*",
     ),
     # `only 1`, `all 3.`
-    ("label", r"\b(?:only|just)(?= [\d.½])|\ball(?= [\d.]*\d(?: ?(?:points|pts|marks))?(?:[.,;](?!\d)|$))"),
+    ("label", rf"\b(?:only|just)(?= [\d.½])|(?<!\w )\ball(?= {_SPELT_POINTS}(?:[.,;](?!\d)|$))|(?<=so )all(?= \d)"),
     # `result: pass`
     ("label", rf"\b(?:points?|pts|marks?|result|verdict|grade|status|rating|credit)(?={BOLD}?[:=])"),
     # `→ 1`, `= 1`

@@ -3,7 +3,7 @@
 import re
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import NUMBER_OR_WORD
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, to_decimal
 from rubricary.reading.rubric.sections import topic_of
 from rubricary.reading.worksheet.clusters import clusters
 from rubricary.reading.worksheet.entries import Entry, Zone, split_name
@@ -34,6 +34,7 @@ _LETTERING = re.compile(
     r"(?:(?:part|section|category) (?:\d\d?|[a-h]|[ivx]{1,4})|[a-h]|[ivx]{1,4})(?: [-:])?[:.]? +(?=[a-z])"  # `part b: `
 )
 _CODE = re.compile(r"[a-z]\d")
+_ONLY_FRACTION = re.compile(rf"\W*{NUMBER} ?(?:/|of) ?({NUMBER})\W*")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _NONE = re.compile(r"\bnone\b")
@@ -46,6 +47,8 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     """The category or zone that an entry opens. `zone` is the one that it stands in."""
     if entry.block.is_header:
         return _opened_by_header(entry, zone)
+    if (lettered := _lettered_subtotal(entry, guide)) is not None:
+        return lettered
     if entry.is_inert or _opens_like_a_mark(entry.text):
         return None
     text = entry.text.replace(BOLD, "")
@@ -78,6 +81,17 @@ def _opened_by_header(header: Entry, zone: Zone) -> Zone | None:
     if named in RULE_ZONES:
         return named
     return "marks" if "criteri" in title and zone != "marks" else None
+
+
+def _lettered_subtotal(entry: Entry, guide: Guide) -> int | None:
+    """`B. 4/5`, where the second category has 5 points."""
+    category = guide.categories.named(entry.label) if len(entry.label) == 1 and entry.label.isalpha() else None
+    found = _ONLY_FRACTION.fullmatch(entry.text) if category is not None else None
+    return (
+        category
+        if found and category is not None and to_decimal(found[1]) == guide.rubric.categories[category].max
+        else None
+    )
 
 
 def _opens_like_a_mark(text: str) -> bool:

@@ -24,6 +24,7 @@ _CLAUSE_BREAK = re.compile(
         | (?<!\s)\s++(?:
             [·•|/]\s+
             | (?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)  # before `✓ C2`
+            | (?<=\s\s)(?=[A-Za-z]?\d\d?[:.)][ ])  # before a column that opens `2: `
             | and\s+(?=\S+[ ]\S*\d)                # before `tone 1/1`
         )
     )(?![^()]{0,200}\))                            # but not inside brackets

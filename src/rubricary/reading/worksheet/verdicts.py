@@ -70,8 +70,8 @@ _APPLIED = (
     rf"|(?:{_STARTS}|(?<=[^\x00-\u2000] ))(?:yes|yep|yup)\b| yes\.?$"  # also after an emoji
 )
 _SHORT_YES = (
-    rf"{_STARTS}(?:y|hit|true|apply|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met|fulfilled|present|confirmed"
-    rf"|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
+    rf"{_STARTS}(?:y|hit|true|apply|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
+    rf"|fulfilled|present|confirmed|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
 )
 
 # What the words after a deduction can say, tried in order at each place.
@@ -100,7 +100,8 @@ _SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 AMOUNT = re.compile(
     r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
-    rf"|t(?:ook|ake|aking) (?:off|away|out)|costs?(?: it)?) |\b(?:deducted|docked|lost): )"
+    rf"|t(?:ook|aken?|aking)(?: off| away| out|(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)(?: another| a further)? "
+    r"|\b(?:another|a further) (?=\S+(?: points?)? for )|\b(?:deducted|docked|lost): )"
     rf"(?P<a>{NUMBER_TAKEN})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_TAKEN})[ -]?{UNIT}? (?:penalty|deduction\b|off\b|deducted|docked|comes? off)"  # `2 points off`
 )
@@ -211,7 +212,7 @@ def _answer(text: str) -> Answer | None:
 def _follows_a_taking(denial: re.Match[str]) -> bool:
     """In `I took off 2. The others do not apply`, the denial is about something else."""
     earlier = _SENTENCE_END.split(denial.string[: denial.start()])[:-1]
-    return any(_TAKING.search(sentence) for sentence in earlier)
+    return any(_TAKING.search(sentence) or _count_in(_TIMES.search(sentence)) for sentence in earlier)
 
 
 def _is_contradicted(yes: re.Match[str], later: Iterator[re.Match[str]]) -> bool:

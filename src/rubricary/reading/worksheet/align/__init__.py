@@ -32,7 +32,7 @@ def align(entries: list[Entry], guide: Guide) -> Alignment:
         _take_rewordings(candidates, guide, alignment)
     else:
         return alignment
-    alignment.extra = extras_among(_remaining(candidates, alignment), entries, alignment)
+    alignment.extra = extras_among(_remaining(candidates, alignment), entries, alignment, guide.rubric.max)
     return alignment
 
 

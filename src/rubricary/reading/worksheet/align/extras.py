@@ -1,6 +1,7 @@
 """A marked line that looks like the criteria, and stands among them, but marks none of them is one too many."""
 
 import re
+from decimal import Decimal
 
 from rubricary.reading.rubric.deductions import FAIL
 from rubricary.reading.worksheet.align.alignment import Alignment
@@ -13,12 +14,17 @@ _FAIL = re.compile(FAIL)
 _LOSS_REACH = 200
 
 
-def extras_among(candidates: list[Candidate], entries: list[Entry], alignment: Alignment) -> list[Entry]:
-    marked = [candidate for candidate in candidates if _is_a_mark(candidate)]
+def extras_among(candidates: list[Candidate], entries: list[Entry], alignment: Alignment, most: Decimal) -> list[Entry]:
+    """A line that is out of `most`, the whole rubric's points, is the total."""
+    marked = [each for each in candidates if _is_a_mark(each) and (most not in each.out_of or _keeps_to_contract(each))]
     if not marked or not alignment.entries:
         return []
     layout = _Layout(alignment.main_entries, entries)
     return [candidate.entry for candidate in marked if layout.holds(candidate)]
+
+
+def _keeps_to_contract(candidate: Candidate) -> bool:
+    return bool(CONTRACT_LEAD.match(candidate.entry.text))
 
 
 def _is_a_mark(candidate: Candidate) -> bool:
@@ -49,7 +55,7 @@ class _Layout:
             return False
         if entry.block.kind == "row":
             return entry.block.header in self._tables
-        return self._is_in_their_list(entry) or self._follows_one(candidate) or bool(CONTRACT_LEAD.match(entry.text))
+        return self._is_in_their_list(entry) or self._follows_one(candidate) or _keeps_to_contract(candidate)
 
     def _is_in_their_list(self, entry: Entry) -> bool:
         if entry.block.kind != "item" or entry.index <= self._first:

@@ -1,7 +1,6 @@
 """Reading a line from left to right: its lead, the points after its text, a verdict, and then a number."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,7 +8,7 @@ from rubricary.reading.worksheet.claims.claim import Claim, Marking, most_plausi
 from rubricary.reading.worksheet.claims.ranking import Rank, Ranked, has_mark, ranked
 from rubricary.reading.worksheet.claims.values import claim_of
 from rubricary.reading.worksheet.claims.weighing import Weighing
-from rubricary.reading.worksheet.claims.wording import with_name_hidden, without_wording
+from rubricary.reading.worksheet.claims.wording import with_name_hidden
 from rubricary.reading.worksheet.clusters import Cluster, clusters
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
@@ -46,10 +45,7 @@ class _Line:
         return self._without_numbers(verdict)
 
     def _clusters(self) -> list[Cluster]:
-        found: Iterable[Cluster] = clusters(self._marking.rest)
-        if self._marking.reworded:
-            found = without_wording(found, self._marking.rest, self._own_text)
-        fitted = [cluster.without_misfits(self._points) for cluster in found]
+        fitted = [cluster.without_misfits(self._points) for cluster in clusters(self._marking.rest)]
         return [cluster for cluster in fitted[:1] if _is_correction(cluster)] if self._marking.is_decided else fitted
 
     def _take_points(self) -> None:

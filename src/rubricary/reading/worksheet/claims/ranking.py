@@ -6,9 +6,10 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
+from rubricary.reading.inline import BOLD
 from rubricary.reading.worksheet.claims.claim import Marking, most_plausible
 from rubricary.reading.worksheet.clusters import Cluster
-from rubricary.reading.worksheet.notations import MARKS, POINTERS, VERDICTS, Token, of_kind
+from rubricary.reading.worksheet.notations import MARKS, NUMERIC, POINTERS, VERDICTS, Token, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
 
 # How many characters around a cluster bear on it.
@@ -115,7 +116,14 @@ class _Setting:
         """`would be 2/2`, `last round 2/2`"""
         if self._in_first_sentence or self._before.endswith("- "):
             return False
+        if self._concludes_its_sentence() and not _CONDITION.search(self._before):
+            return self._line.rounds.names_another(self._before) and not self._before.endswith("so ")
         return bool(_HEDGE.search(self._before[-_HEDGE_REACH:])) or self._line.rounds.names_another(self._before)
+
+    def _concludes_its_sentence(self) -> bool:
+        """`not mentioned, 0.`, `the inputs are not, so 1 of 3.`"""
+        is_set_off = self._before.endswith((", ", " so ", ": ", f", {BOLD}", f" so {BOLD}"))
+        return is_set_off and self._cluster.closed and self._cluster.has(*NUMERIC) and self._cluster.last
 
     def _rank_out_of_the_points(self) -> Rank:
         if self._cluster.closed or self._follows_rewording or (self._is_first and self._is_next):

@@ -1,21 +1,23 @@
 """Numbers and verdicts that are a part of a criterion's wording: the 3 of `gives 3 examples`."""
 
 import re
-from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from rubricary.reading.inline import words
-from rubricary.reading.worksheet.clusters import Cluster, clusters, words_go_on
+from rubricary.reading.worksheet.clusters import clusters, words_go_on
 from rubricary.reading.worksheet.notations import MARKS, NUMERIC, VERDICTS, Token, has_kind, tokens
 
-_LONGEST_WORD, _LONGEST_REWORDING, _MARK_REACH = 30, 200, 120
+_LONGEST_WORD, _LONGEST_REWORDING, _LONGEST_LINE, _MARK_REACH = 30, 200, 1000, 120
 _END_OF_REWORDING = re.compile(r"\n|[.:;,]\s|\s[-→(]")  # the colon of `range named: yes`
-_FIGURE = re.compile(r"(?<![\w.,/-])[$€£#/]?\d+(?:[.,:/-]\d+)*(?![\w½])")  # `41/42`, `/25`, `$48.00`, `5-7`
+_FIGURE = re.compile(r"(?<![\w.,/-])[$€£#/]?\d+(?:[.,:/+-]\d+)*(?![\w½])")  # `41/42`, `/25`, `$48.00`, `5-7`
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 
 
 def with_name_hidden(text: str, own_text: str, points: Decimal) -> str:
     """The same length of text, with letters for what only looks like a mark: the 41/42 of `diff 41/42 2/2`."""
+    for token in tokens(text[:_LONGEST_LINE]):
+        if _is_wording(token, text, own_text):
+            text = _hidden(text, token.start, token.end)
     end = _END_OF_REWORDING.search(text, 1, _LONGEST_REWORDING)
     own = set(_DIGITS.findall(own_text))
     for figure in _FIGURE.finditer(text, 0, end.start() if end else _LONGEST_REWORDING):
@@ -56,18 +58,8 @@ def _is_of_the_name(figure: re.Match[str], own: set[str], points: Decimal) -> bo
     return bool(values) and values[0] > points and (figure[0] in own or values[0] > 2 * points)
 
 
-def without_wording(found: Iterable[Cluster], text: str, own_text: str) -> Iterator[Cluster]:
-    """The clusters of `text`, less any opening token that `own_text` has too, beside the same word."""
-    for cluster in found:
-        first, *others = cluster.tokens
-        can_be_wording = not others or first.kind in ("number", "none", "full", "fair")
-        if not (can_be_wording and _is_wording(first, text, own_text)):
-            yield cluster
-        elif others:
-            yield cluster._replace(tokens=others)
-
-
 def _is_wording(token: Token, text: str, own_text: str) -> bool:
+    """The rubric has it too, beside the same word."""
     if token.text not in own_text or not token.text[-1].isalnum():
         return False
     return any(_has_phrase(own_text, phrase) for phrase in _with_each_neighbour(token, text))

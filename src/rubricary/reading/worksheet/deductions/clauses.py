@@ -25,7 +25,7 @@ _ARITHMETIC = re.compile(r"\d ?[=→]|\bless \d|\blos[te]|\bearned|\bcost")
 _REASSURANCE = re.compile(r"\b(?:no|not|never|none|nothing|all|right|correct|real)\b|n't")
 
 # The sign itself: `docked 2`, `2 points off`.
-_ACT = re.compile(r"deduct|dock|subtract|t(?:ook|ake|aking) |minus|-|.* (?:off|deducted|docked)$")
+_ACT = re.compile(r"deduct|dock|subtract|t(?:ook|aken?|aking) |another|a further|minus|-|.* (?:off|deducted|docked)$")
 
 # The words that lead up to the sign.
 # `that comes to` -1
@@ -79,9 +79,14 @@ class _ClauseReader:
         if not self._sign and not self._hints_at_rule():
             return None
         kind = self._matcher.kind_in(self._text, self._entry)
-        if self._is_result() or (kind == "points" and self._is_arithmetic()):
+        if self._is_result():
             return None
         mention = self._at_face_value(kind)
+        if kind == "points" and self._is_arithmetic():
+            # `… which is a dead link, and costs 1` may be more than talk of the marks.
+            if "cost" not in self._sign or mention.rule is None or mention.by_amount:
+                return None
+            mention.opens, mention.verdict.answer = False, None
         if self._is_about_another_round(mention) or self._is_hypothetical(mention):
             return None
         if self._is_denied(mention):

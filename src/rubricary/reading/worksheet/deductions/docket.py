@@ -45,6 +45,8 @@ class Docket:
         # A fail costs everything, so only a ticked box makes one firm.
         if trust == "firm" and mention.kind == "fail" and mention.verdict.symbol != "ticked":
             trust = "likely"
+        if trust == "firm" and mention.repeated:
+            trust = "likely"
         counts = counts_of(mention, rule)
         if trust == "firm" and len(counts.meant) == 1 and not counts.rivals:
             self.book.values[mention.slot] = Decimal(counts.meant[0])
@@ -95,7 +97,7 @@ class Docket:
             f"This line may apply “{name}” {times}, or not at all",
             self._fix(mention),
             rivals=[{mention.slot: Decimal(count)} for count in counts.rivals],
-            is_from_prose=not mention.listed and mention.entry.heads is None,
+            is_from_prose=not mention.listed and mention.entry.heads is None and not mention.is_spelt_out,
             is_plain=mention.verdict.answer == "yes" or (mention.opens and not mention.quotes_rubric),
         )
 

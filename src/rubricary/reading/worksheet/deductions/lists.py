@@ -7,10 +7,12 @@ from decimal import Decimal
 from rubricary.reading.inline import BOLD
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.mention import Mention
-from rubricary.reading.worksheet.questions import Reading
+from rubricary.reading.worksheet.questions import Reading, Trust
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _ARROW_TO_AMOUNT = re.compile(rf"\W*?(?:→|->|=>|=) ?{BOLD}?-[\d.½]")
+# More than `lost 4 points in total`, which may only add up the marks' losses.
+_SOME_WORDS = re.compile(r"\b(?!los[te]|point|mark|total|overall|altogether)[a-z]{3}")
 
 
 class DeductionList:
@@ -131,10 +133,18 @@ class DeductionList:
         if self._some_are_off or not is_apart or line.verdict.may_be_included:
             self._docket.guess(line)
             return
-        if not line.opens or line.is_copy:
-            self._docket.apply(line, "guess")
-        else:
-            self._docket.apply(line, "firm" if _tells_what_happened(line) else "likely")
+        self._docket.apply(line, self._trust_in_chosen(line))
+
+    def _trust_in_chosen(self, line: Mention) -> Trust:
+        """The less that a list is like the skeleton, the surer it is that its lines apply."""
+        leaves_some_out = not self._docket.has_ruled_on_all_points and all(
+            each.kind == "points" for each in self._listed
+        )
+        if line.is_copy or not line.opens or (line.by_amount and not _SOME_WORDS.search(line.entry.text)):
+            return "guess"
+        says_what_it_takes = line.kind == "points" and bool(line.verdict.amounts)
+        is_set_apart = line.entry.zone in RULE_ZONES or not line.by_amount
+        return "firm" if says_what_it_takes and is_set_apart and (line.has_own_words or leaves_some_out) else "likely"
 
     def _rule_on_skeleton(self, bare: list[Mention]) -> None:
         for line in bare:
@@ -157,11 +167,6 @@ class DeductionList:
 
 def _reading(lines: list[Mention], applies: Callable[[Mention], bool]) -> Reading:
     return {line.slot: Decimal(line.verdict.said_times or 1) if applies(line) else Decimal(0) for line in lines}
-
-
-def _tells_what_happened(line: Mention) -> bool:
-    """`bumped it to 1.9, unasked: -1` is no copy of `bumps the version`: the grader wrote it, amount and all."""
-    return line.kind == "points" and bool(line.verdict.amounts) and line.has_own_words and not line.by_amount
 
 
 def _is_bare(line: Mention) -> bool:

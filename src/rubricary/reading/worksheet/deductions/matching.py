@@ -21,6 +21,8 @@ from rubricary.reading.worksheet.zones import RULE_ZONES
 # A rule's weight is its share of the line's words, and a bonus if its amount fits. An amount alone is not enough.
 _EXACT_BONUS, _MULTIPLE_BONUS = 0.35, 0.3
 _LEAST_WEIGHT = 0.36
+# Between two rules that fit about as well, the one that no other line names is meant.
+_CLAIMED_PENALTY = 0.15
 # The share at which the words win over a number that points elsewhere.
 _SHARE_OVER_AMOUNT, _SHARE_OVER_CAP = 0.6, 0.5
 _LEAST_OWN_WORDS, _MOST_CANDIDATES = 2, 12
@@ -34,16 +36,18 @@ _LOOSE_CAP = re.compile(rf"\b(?:max(?:imum)?|limit(?:ed)?|held)(?: of| to| at)? 
 _NUMBERED_CAP = re.compile(r"\bcap\w*:? (?:(?:at|to|of) )?\d")
 # `capped at -3` limits one deduction, and not the score.
 _LIMIT_OF_DEDUCTION = re.compile(r"cap\w* (?:at |of )?-")
+# An amount names no rule.
+_LOSS = re.compile(rf"\blos[te]s? {NUMBER} of {NUMBER}")
 # Words that any deduction's line may have.
 _BOILERPLATE = re.compile(
-    rf"\b(?:los[te]s?|dock(?:ed)?|deduct(?:ed)?|minus|less) {NUMBER}(?: of {NUMBER})?"  # an amount names no rule
-    rf"|{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b"
+    rf"{FAIL}|\b(?:cap\w*|total|score|appl\w+|trigger\w*|deduct\w*|penalt\w+|points?|pts?|minus|yes|set-wide)\b"
     rf"|-{NUMBER}|[x×] ?\d"
 )
 # What ends the name in `dead link: the second one`.
 _END_OF_NAME = re.compile(rf" -+ |: |\. |, | \(|{BOLD} |  ")
-_OPENING_KEYWORD = re.compile(rf"^\W*(?:{FAIL}|cap\b)\.?")
+_OPENING_KEYWORD = re.compile(rf"^((?:\[x\]|\W)*)(?:{FAIL}|cap\b)\.?")
 _ASIDE = re.compile(r" ?\([^()]{0,200}\)")
+_TIMES = re.compile(r"(?<![a-z\d])[x×] ?([2-9])\b")
 _COUNT = re.compile(r"(?<![a-z])[x×] ?[2-9]|\b[2-9] ?[x×](?!\w)|\btwice|\beach\b")
 _AFTER_STOP = re.compile(r"(?<=[.;]) ")
 
@@ -126,12 +130,12 @@ class RuleMatcher:
             return Identity(labels[entry.label])
         if labelled := self.by_label(text):
             return labelled
-        words = _BOILERPLATE.sub("", text)
+        words = _BOILERPLATE.sub("", AMOUNT.sub("", _LOSS.sub("", text)))
         if kind == "fail":
             return Identity(self._likest(self.of_kind["fail"], self._shares(words)))
         if kind == "cap":
             return Identity(self._cap_meant(text, self._shares(words)))
-        identity = self._deduction_meant(words, amounts, is_repeated=bool(_COUNT.search(text)))
+        identity = self._deduction_meant(words, amounts, text)
         # Away from the deductions, a bare `Lost 4.` may only add up what the marks have lost.
         is_bare_loss = identity.rule is not None and not stems(words) and entry.zone not in RULE_ZONES
         return identity._replace(by_amount=True) if is_bare_loss else identity
@@ -140,7 +144,7 @@ class RuleMatcher:
         """What the grader added to a rule's words. A `BOLD` mark stands for each cut, so a verdict can start there."""
         if rule is not None and (span := end_of_copy(text, self.guide.rules.texts[rule])):
             text = f"{text[: span[0]]} {BOLD}{text[span[1] :]}"
-        text = _OPENING_KEYWORD.sub(BOLD, text)
+        text = _OPENING_KEYWORD.sub(rf"\1{BOLD}", text)
         return self.without_other_rounds(self._label.sub(BOLD, text) if self._label else text)
 
     def adds_words(self, text: str, rule: int) -> bool:
@@ -186,16 +190,23 @@ class RuleMatcher:
         best = self._likest(options, shares)
         return best if len(options) == 1 or best in shares else None
 
-    def _deduction_meant(self, words: str, amounts: list[Decimal], *, is_repeated: bool) -> Identity:
+    def _deduction_meant(self, words: str, amounts: list[Decimal], text: str) -> Identity:
         shares = self._shares(words)
         candidates = _Candidates()
         if amounts:
             shares = {index: share for index, share in shares.items() if self.rules[index].kind == "points"}
             candidates = self._candidates(amounts[0])
-        if (named := _named_rule(shares, candidates)) is not None:
+            if times := _TIMES.search(text):
+                # In `×2  -2`, the amount is the price of each or the cost of both.
+                exact = candidates.exact | self._candidates(amounts[0] / int(times[1])).exact
+                candidates = _Candidates(
+                    frozenset(rule for rule in exact if self.rules[rule].repeats) or exact, candidates.fitting
+                )
+        if (named := _named_rule(shares, candidates, self.claimed)) is not None:
             return Identity(named)
         left = self._unclaimed(candidates.exact) or self._unclaimed(candidates.fitting) or candidates.exact
         if len(left) > 1:
+            is_repeated = _COUNT.search(text)
             left = frozenset(rule for rule in left if (self.rules[rule].repeats if is_repeated else rule in shares))
         return Identity(min(left), by_amount=bool(stems(words))) if len(left) == 1 else Identity(None)
 
@@ -217,10 +228,10 @@ def _label_pattern(labels: Iterable[str]) -> re.Pattern[str] | None:
     return re.compile(rf"(?<![\w.])(?:{any_label})(?!\w|\.\d)") if any_label else None
 
 
-def _named_rule(shares: Shares, candidates: _Candidates) -> int | None:
+def _named_rule(shares: Shares, candidates: _Candidates, claimed: set[int | None]) -> int | None:
     """The rule that the words point to, unless they do so weakly and the amount points to another."""
     weights = {rule: shares[rule] + candidates.bonus(rule) for rule in sorted(shares)}
-    best = max(weights, key=lambda rule: weights[rule], default=None)
+    best = max(weights, key=lambda rule: weights[rule] - _CLAIMED_PENALTY * (rule in claimed), default=None)
     if best is None or weights[best] < _LEAST_WEIGHT:
         return None
     amount_disagrees = bool(candidates.fitting) and best not in candidates.fitting

@@ -29,7 +29,7 @@ SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BO
 CLAUSE_BREAK = re.compile(
     r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
     r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))"  # `-1 late and -2 rude`
-    r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:then|the|another|one)\s"
+    r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:(?:then|the|one)\s|(?=another ))"
 )
 _OPENING = re.compile(
     r"(?>(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
@@ -79,6 +79,11 @@ class Mention:
     @property
     def is_asserted(self) -> bool:
         return self.opens or self.verdict.answer == "yes"
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """It stands among the deductions, and says what it takes."""
+        return self.opens and bool(self.verdict.amounts) and self.entry.zone == "deductions"
 
     @property
     def is_off(self) -> bool:

@@ -27,7 +27,7 @@ _FAIL_REACH = 30
 # A quick test that spares most paragraphs a closer reading.
 _SIGN_OF_ONE = re.compile(
     r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
-    r"|appl[iy]|cost"
+    r"|appl[iy]|cost|taken"
 )
 _NAME_THEN_NOTHING = re.compile(r"\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)")
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
@@ -75,6 +75,12 @@ class ProseReader:
             yield from self._in_sentence(clauses)
 
     def _in_sentence(self, clauses: list[Clause]) -> Iterator[Mention]:
+        mentions = list(self._in_clauses(clauses))
+        # `I looked for a dead link, but am not taking the 2 off`: the first half only names the rule.
+        is_waived = any(mention.is_off and mention.verdict.amounts for mention in mentions)
+        yield from (mention for mention in mentions if not is_waived or mention.is_off or mention.is_asserted)
+
+    def _in_clauses(self, clauses: list[Clause]) -> Iterator[Mention]:
         is_moot = False
         for clause in clauses:
             mention = None if is_moot else read_clause(clause, self._matcher)

@@ -96,9 +96,10 @@ def _may_be_in_force(mention: Mention) -> bool:
 def _may_be_another_occurrence(earlier: Mention, mention: Mention) -> bool:
     """`-1 for a dead link, and -1 for another`"""
     in_one_paragraph = mention.entry is earlier.entry and not earlier.listed and _in_zone(mention)
-    return in_one_paragraph and mention.kind == "points" and mention.opens and _may_be_in_force(earlier)
+    takes_more = mention.opens or (mention.is_asserted and bool(mention.verdict.amounts))
+    return in_one_paragraph and mention.kind == "points" and takes_more and _may_be_in_force(earlier)
 
 
 def _is_plain(mention: Mention) -> bool:
     is_hedged = mention.verdict.answer not in ("yes", None) or mention.verdict.may_be_included
-    return mention.is_asserted and not mention.by_amount and not is_hedged
+    return mention.is_asserted and (mention.is_spelt_out or not mention.by_amount) and not is_hedged

@@ -38,7 +38,7 @@ _PLAIN = re.compile(r"[^\s|—]+")
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
-_MARKER = re.compile(r"\[.{0,11}\]|[^\w\s\"(-]")
+_MARKER = re.compile(r"\[(?!\^).{0,11}\]|[^\w\s\"(\[%@#-]")
 # `x2` after a label is a count, though the rubric may have a label `x2`.
 _COUNT = re.compile(r"x\d\b(?!,)")
 # `no: dead link`
@@ -185,7 +185,12 @@ class _Line:
     def _is_sum(self) -> bool:
         if LOSSES_AND_REST.match(self._text) or _has_only_numbers(self._entry):
             return True
-        return is_sum_line(self._entry) and not self._is_tagged() and not AMOUNT.match(self._body)
+        return (
+            is_sum_line(self._entry)
+            and not self._is_tagged()
+            and not self._is_labelled
+            and not AMOUNT.match(self._body)
+        )
 
     def _says_none(self) -> bool:
         names_its_rule = self._entry.cells or self._is_labelled or _NO_AS_TAG.match(self._text)
@@ -193,7 +198,7 @@ class _Line:
 
     def _has_several(self) -> bool:
         """`-1 late, -2 rude` is read clause by clause."""
-        if self._entry.cells:
+        if self._entry.cells or self._text.startswith(("[x]", "[ ]")):
             return False
         later = [clause for sentence in SENTENCE_BREAK.split(self._body) for clause in sentence.split(", ")][1:]
         if self._is_labelled and any(map(self._opens_with_another_label, later)):

@@ -138,9 +138,11 @@ def _take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
             lines.append(line)
     # Now that it is known which rules are named, an amount may identify one of the rest.
     matcher.claimed = {line.rule for line in lines if not line.by_amount}
+    seen = set()
     for place, line in enumerate(lines):
-        if line.by_amount or line.rule is None:
+        if line.by_amount or line.rule is None or (line.rule in seen and not line.quotes_rubric):
             lines[place] = read_rewording(line.entry, matcher, first_mark) or line
+        seen.add(line.rule)
     return lines
 
 

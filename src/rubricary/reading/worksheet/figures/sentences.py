@@ -12,7 +12,9 @@ from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures.figure import (
     ANY_NAME,
     BEFORE_A_STEP,
+    BEFORE_DEDUCTIONS,
     DEDUCTED,
+    LOOKALIKE,
     SUBTOTAL,
     Figure,
     Rank,
@@ -51,6 +53,11 @@ _TELLING_ASIDE = re.compile(rf"\((?:{NUMBER}(?: ?/ ?| (?:points |marks )?of ){NU
 _WORD_OR_NUMBER = re.compile(r"[a-z]{2}|\d $")
 # `= 7`, `min = 5`
 _OPENS_WITH_STEP = re.compile(r"(?:min|max) ?=|\W*(?:=|→|->)")
+_SUBTRACTION = re.compile(
+    rf"(?<![-+] ){NUMBER}(?: earned,?)?(?:(?: ?- ?|,? less |,? minus ){NUMBER}){{1,8}}"
+    r"(?= ?(?:=|→)|,? (?:so|is|gives|leaves|makes) )"
+)
+_TERM = re.compile(NUMBER)
 _MORE_TO_COME = re.compile(r"\b(?:less|minus|before|then)\b")
 # What follows the value in `9/10 before the cap`.
 _QUALIFIER = re.compile(r" (?:[a-z]+ )?(?:before|on the crit|raw|if|would|without|last|in [vr]\d)")
@@ -95,10 +102,19 @@ class _Sentence:
     def figures(self) -> list[Figure]:
         names = [name for name in ANY_NAME.finditer(self.text) if not self._is_hedged(name)]
         named = [figure for pair in zip_longest(names, names[1:]) if (figure := self._named(*pair))]
-        if any(figure.kind == "total" for figure in named):
-            return named
-        total = self._unnamed_total(named)
-        return [*named, total] if total else named
+        if all(figure.kind != "total" for figure in named) and (total := self._unnamed_total(named)):
+            named.append(total)
+        has_total = any(figure.kind == "total" for figure in named)
+        return [*self._taken_off(), *named] if has_total else named
+
+    def _taken_off(self) -> list[Figure]:
+        """The 3 of `10 - 2 - 1 = 7`."""
+        found = _SUBTRACTION.search(self.text)
+        if found is None or self._is_hedged(found):
+            return []
+        first, *terms = (to_decimal(term) for term in _TERM.findall(found[0]))
+        # `10 - 3` may count down from the maximum, and so take off what the marks lost.
+        return [] if first == self.most else [Figure("deducted", sum(terms, Decimal(0)), self.entry)]
 
     def _is_hedged(self, found: re.Match[str]) -> bool:
         return is_hedged(self.text, found.start(), self.rounds)
@@ -122,6 +138,11 @@ class _Sentence:
         if following is None:
             return self.text[name.end() :]
         is_term = name_of(name) is not SUBTOTAL and name_of(following) in (SUBTOTAL, DEDUCTED)
+        qualifies_a_value = (
+            name_of(following) in (LOOKALIKE, BEFORE_DEDUCTIONS) and self.text[following.start() - 2].isdigit()
+        )
+        if qualifies_a_value and name_of(name).kind == "total":
+            return self.text[name.end() : following.start() + _LONGEST_SUM]
         if is_term and self.text.find("=", following.start()) >= 0:
             return self.text[name.end() : following.start() + _LONGEST_SUM]
         return self.text[name.end() : following.start()]

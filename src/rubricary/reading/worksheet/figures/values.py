@@ -91,8 +91,23 @@ def _first_value(kind: Kind, rest: str, most: Decimal) -> Value | None:
     if "?" in rest[: start + 1]:
         return None
     if first := VALUE.match(rest, start):
-        return first
+        return _beside_the_maximum(first, most) or (_out_of_all(first, most) if kind == "total" else None) or first
     return _later_value(rest, most) if kind == "total" and rest.startswith((":", "=")) else None
+
+
+def _beside_the_maximum(first: Value, most: Decimal) -> Value | None:
+    """`total   18   13.5`, under the columns `max` and `got`."""
+    rest = first.string
+    if first["of"] or number_of(first) != most or not rest.startswith(("  ", "\t", " | "), first.end()):
+        return None
+    return VALUE.match(rest, len(rest) - len(rest[first.end() :].lstrip(" \t|")))
+
+
+def _out_of_all(first: Value, most: Decimal) -> Value | None:
+    """The 4 of `6 before the cap, 4/12 after`."""
+    if not first.string.startswith((" before", " raw", " earned,", " on the crit"), first.end()):
+        return None
+    return next((value for value in values_in(first.string, first.end()) if out_of(value) == most), None)
 
 
 def _start_of_value(rest: str) -> int:

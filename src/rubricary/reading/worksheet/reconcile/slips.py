@@ -27,12 +27,15 @@ def report_slips(book: Notebook, arithmetic: Arithmetic, outcome: Outcome, *, is
         if _claims_to_be_sum(subtotal, outcome):
             _check_subtotal(book, subtotal, actual(subtotal, outcome))
         if _shows_unlisted_deduction(subtotal, outcome) and not (stated and stated.value == score):
-            message = f"{format_points(subtotal.value)} is deducted here, but no line says for what."
+            listed = format_points(outcome.score.deducted or Decimal(0))
+            message = (
+                f"{format_points(subtotal.value)} is deducted here, but the lines that say for what take {listed}."
+            )
             book.report("unclear-deduction", subtotal.entry.line, message, "List each deduction as `- [x] …`.")
 
 
 def _shows_unlisted_deduction(subtotal: Figure, outcome: Outcome) -> bool:
-    return subtotal.kind == "deducted" and subtotal.value > 0 and outcome.score.deducted == 0 != outcome.score.value
+    return subtotal.kind == "deducted" and subtotal.value > (outcome.score.deducted or 0) and outcome.score.value != 0
 
 
 def _other_totals(totals: list[Figure], stated: Figure, outcome: Outcome) -> list[Figure]:
