@@ -22,6 +22,13 @@ def piped_row(text: str, number: int, indent: int, above: Block | None) -> Block
     return _row(_piped_cells(text), number, indent, above)
 
 
+def wiki_header(text: str, number: int, indent: int) -> Block:
+    """Jira's `||Criterion||Max||` needs no line under it."""
+    header = _row(text.strip("|").split("||"), number, indent, None)
+    header.is_header = True
+    return header
+
+
 def tabbed_row(line: str, number: int, indent: int, above: Block | None) -> Block:
     if above is None:
         return _row(line.strip().split("\t"), number, indent, above)

@@ -4,7 +4,15 @@ import re
 
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline.block import Block, indent_of
-from rubricary.reading.outline.rows import is_piped_row, is_wrapped_row, join_rows, make_header, piped_row, tabbed_row
+from rubricary.reading.outline.rows import (
+    is_piped_row,
+    is_wrapped_row,
+    join_rows,
+    make_header,
+    piped_row,
+    tabbed_row,
+    wiki_header,
+)
 
 PASTED_BULLET = r"[•◦▪▫‣·●○■⁃∙➤►▶▸❖◆\uf0b7\uf0a7]"
 
@@ -141,6 +149,8 @@ def _block(line: str, number: int, previous: Block | None) -> Block:
         return Block("heading", number, number, text[heading.end() :].rstrip("# "), level=len(heading[1]))
     if text[0] == ">":
         return Block("quote", number, number, text.lstrip("> \t"), indent)
+    if text.startswith("||") and text.endswith("||") and "|||" not in text and not row_above:
+        return wiki_header(text, number, indent)
     if is_piped_row(text, row_above):
         return piped_row(text, number, indent, row_above)
     # In a tab-separated table, `1.` starts a numbered row and not a list.

@@ -44,6 +44,7 @@ _FAIL = lazy_pattern(
     r"|\b(?:whole|entire|total|task|overall|result)\b[^.;]{0,20}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)"  # total is 0
     r"|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"  # text → 0
 )
+_IS_A_FAIL = lazy_pattern(rf"\b\w+ \w+ [^.;]{{1,200}}(?<!\bthis )(?<!\bthat )(?:is|means) an? {FAIL}")
 _CAP = lazy_pattern(CAP)
 # A ceiling that does not say what it is on.
 _LOOSE_CAP = lazy_pattern(
@@ -125,7 +126,7 @@ def has_own_amount(clause: str) -> bool:
         return True
     limit = find_limit(text, amount=None)
     is_only_limit = limit is not None and len(text) - len(limit[0]) < _LEAST_OWN_TEXT
-    return not is_only_limit and bool(_CAP.search(text) or _FAIL.match(text))
+    return not is_only_limit and bool(_CAP.search(text) or _FAIL.match(text) or _IS_A_FAIL.match(text))
 
 
 def _statement(markdown: str) -> _Statement:

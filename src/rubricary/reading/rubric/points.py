@@ -60,6 +60,7 @@ _NOTATIONS = (
     _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
     _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
     _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)
+    _certain(rf"(?<=\s)\({_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}\)\.?$)"),  # text (2; 1 if vague)
     _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
     _certain(rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$"),  # text __/2
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text

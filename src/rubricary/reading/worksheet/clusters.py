@@ -64,7 +64,7 @@ class Cluster(NamedTuple):
         token = self.tokens[place]
         if token.kind == "fraction":
             return token.values[1] != points and self._is_beside_the_mark(place)
-        return token.kind in NUMERIC and token.value > points
+        return token.kind in NUMERIC and not can_be_awarded(token, points)
 
     def _is_beside_the_mark(self, place: int) -> bool:
         """The 4/4 of `finds 4/4   yes`, `yes, 4/4` and `yes 4/4 ports`."""
@@ -83,6 +83,11 @@ def clusters(text: str) -> Sequence[Cluster]:
     if '"' in text:
         text = QUOTATION.sub(lambda quote: '"' + "q" * (len(quote[0]) - 2) + '"', text)
     return [_cluster(kept, text) for group in _groups(text) if (kept := _without_idle_pointers(group))]
+
+
+def can_be_awarded(token: Token, points: Decimal) -> bool:
+    """Nobody marks to a thousandth, unless they say out of what."""
+    return token.value <= points and (token.kind == "fraction" or token.value * 100 % 1 == 0)
 
 
 def words_go_on(token: Token, text: str) -> bool:

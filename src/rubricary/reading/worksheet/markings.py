@@ -49,6 +49,8 @@ def names_of(entry: Entry) -> list[str]:
     lead, start = leading(entry.text)
     if lead and lead[-1].kind == "number":
         start = lead[-1].start
+    elif len(lead) > 1 and start >= len(entry.text) and lead[0].kind == "number":
+        return [lead[0].text]
     text = entry.text[start : start + _LONGEST_NAME]
     mark = next((cluster.start for cluster in clusters(text) if _ends_a_name(cluster)), len(text))
     return list(dict.fromkeys((text[:mark], _END_OF_NAME.split(text, maxsplit=1)[0])))

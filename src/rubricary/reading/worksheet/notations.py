@@ -87,6 +87,8 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
     # `[-]`, `✗`, or a `×` that multiplies nothing
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|(?<!\d )(?<!\d)×(?! ?[\d$€£])"),
+    # `nil of 3`
+    ("none", rf"\b(?:nil|zero|nought) ?{_OUT_OF} ?{_POINTS}(?!\w)"),
     # `not met`, `no credit`
     ("none", _words("not (?:at all|met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)")),
     # `earns nothing`

@@ -35,8 +35,10 @@ _LETTERING = re.compile(
 )
 _CODE = re.compile(r"[a-z]\d")
 _ONLY_FRACTION = re.compile(rf"\W*{NUMBER} ?(?:/|of) ?({NUMBER})\W*")
+_IN_FULL = re.compile(r"[-:] (?:both|all)\b[^.]{0,20}\b(?:full|met)\b")  # `- both right, full marks`
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
+_SUMS_UP = re.compile(r"summary|totals?|category|section|tally|result|score")
 _NONE = re.compile(r"\bnone\b")
 # A bracket that never closes is taken whole, so that a run of them is scanned once.
 _BRACKETS = re.compile(r"\(.*\)|(?P<unclosed>\(.*)")
@@ -80,6 +82,8 @@ def _opened_by_header(header: Entry, zone: Zone) -> Zone | None:
     named = zone_named(split_name(title)[0])
     if named in RULE_ZONES:
         return named
+    if zone in RULE_ZONES and _SUMS_UP.fullmatch(header.block.cells[0].lower().strip("*")):
+        return "totals"
     return "marks" if "criteri" in title and zone != "marks" else None
 
 
@@ -112,7 +116,8 @@ def _name_and_rest(text: str, exact: int | None, guide: Guide) -> tuple[str, str
 
 def _heads_its_category(entry: Entry, rest: str, category: int, guide: Guide) -> bool:
     out_of_its_points = rest.startswith(":") and f"/{guide.rubric.categories[category].max})" in rest[:_POINTS_REACH]
-    return entry.block.kind == "heading" or out_of_its_points or _opens_with_marks(rest)
+    sums_it_up = entry.block.kind == "text" and bool(_IN_FULL.match(rest))
+    return entry.block.kind == "heading" or out_of_its_points or sums_it_up or _opens_with_marks(rest)
 
 
 def _opens_with_marks(rest: str) -> bool:

@@ -8,7 +8,7 @@ from rubricary.reading.inline import plain, simplify
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.clusters import clusters
-from rubricary.reading.worksheet.entries import Entry, line_entry, numbered
+from rubricary.reading.worksheet.entries import Entry, line_entry, numbered, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
@@ -38,8 +38,9 @@ _SEVERAL_CODES = re.compile(
     rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*?{_AND}){_CODE.pattern}[.:)]?\s+"
 )
 _ALL_OF_THEM = re.compile(r"^(?:all|both)\b\W*")
-# `two points of the 3`, `no credit`
+# `(1 of 2)`, `two points of the 3`, `no credit`
 _AWARD_IN_WORDS = re.compile(
+    rf"\({NUMBER}(?: ?/ ?| of | out of ){NUMBER}\)|"
     rf"(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?",
     re.IGNORECASE,
 )
@@ -63,7 +64,9 @@ class _Splitter:
     def split(self, entry: Entry) -> list[Entry]:
         if columns := self._by_columns(entry):
             return [self._piece(entry, text, is_first=False) for text in columns]
-        if entry.block.kind not in ("text", "item") or entry.below or is_sum_line(entry):
+        if entry.block.kind not in ("text", "item") or entry.below:
+            return [entry]
+        if is_sum_line(entry) and split_name(entry.text)[0] not in self._guide.categories:
             return [entry]
         texts = self._by_codes(entry.markdown)
         if texts is None:
@@ -139,5 +142,5 @@ def _by_awards(paragraph: str, members: list[int]) -> list[str]:
     ends = [found.end() for found in _AWARD_IN_WORDS.finditer(paragraph)]
     if len(ends) != len(members):
         return []
-    stretches = (paragraph[start:end].strip(" ,.;)") for start, end in pairwise([0, *ends]))
+    stretches = (paragraph[start:end].strip(" ,.;").lstrip(") ") for start, end in pairwise([0, *ends]))
     return [f"#{index + 1} {stretch}." for index, stretch in zip(members, stretches, strict=True)]

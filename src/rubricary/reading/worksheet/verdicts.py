@@ -35,7 +35,7 @@ _ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| 
 _NOT_APPLIED = (
     r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
     r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken"
-    r"|arises?|engaged)\b|\bfalls? away"
+    r"|arises?|engaged|bites?|kicks? in|comes? in(?:to (?:it|play))?)\b|\bfalls? away"
 )
 # `Applied: no`, `Deducted: 0`
 _FIELD_SAYS_NO = (
@@ -139,6 +139,8 @@ _SHORT_PRODUCT = len("1x10")
 _INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
 QUOTATION = re.compile(r'"[^"]{1,400}"')
 _TAKING = re.compile(rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|\bcomes? off\b|\bso \S+ \w+ off\b")
+_SOMETHING_SAID = re.compile(r'""|[a-z]{2}[^.]{12}\. ')
+_PRICED = re.compile(r"[1-9] ?[x×] ?-[\d.½]")  # `3 x -2`
 _SENTENCE_END = re.compile(r"\.\s|\n")
 # Text that ends in its second sentence, or some words into an aside.
 _IN_REMARK = re.compile(r"[a-z]{2}[^.\n]*[^.\n\d]\. .*[a-z]|\([^()]*[a-z]{2}[^()]*$")
@@ -160,6 +162,8 @@ class Verdict:
     said_times: int | None
     counts: list[int]
     may_be_included: bool
+    # The answer comes after a whole sentence, or a quotation.
+    is_late: bool = False
 
     @property
     def has_box(self) -> bool:
@@ -175,14 +179,17 @@ def read_verdict(text: str) -> Verdict:
     text = _LIMIT.sub("", QUOTATION.sub('""', text))
     times = _TIMES.search(_PRODUCT.sub(_if_short, text))
     in_remark = times if times and _is_inside_a_sentence(times) else None
+    matches = _PHRASE.finditer(text)
+    first = next((found for found in matches if not _is_remark(found)), None)
     return Verdict(
-        answer=_answer(text),
+        answer=_answer(first, matches) if first else None,
         symbol=_symbol(text),
         amounts=amounts_in(text),
         times=None if in_remark else _count_in(times),
         said_times=_count_in(_SAID_TIMES.search(text) or in_remark),
         counts=[_count(word) for word in _ANY_COUNT.findall(text)],
         may_be_included=bool(_INCLUDED.search(text)),
+        is_late=first is not None and bool(_SOMETHING_SAID.search(text, 0, first.start())),
     )
 
 
@@ -194,17 +201,15 @@ def amounts_in(text: str) -> list[Decimal]:
     return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text), *summed)]
 
 
-def _answer(text: str) -> Answer | None:
-    matches = _PHRASE.finditer(text)
-    first = next((found for found in matches if not _is_remark(found)), None)
-    if first is None:
-        return None
-    phrase = _phrase(first)
+def _answer(first: re.Match[str], later: Iterator[re.Match[str]]) -> Answer:
+    phrase, text = _phrase(first), first.string
     if phrase.answer == "no" and _follows_a_taking(first):
         return "yes"
     if phrase.yields_to_count and _count_in(_TIMES.search(text, 0, first.start())):
         return "yes"
-    if phrase.answer == "yes" and _is_contradicted(first, matches):
+    if phrase.yields_to_count and _SOMETHING_SAID.search(text, 0, first.start()) and _PRICED.search(text, first.end()):
+        return "yes"
+    if phrase.answer == "yes" and _is_contradicted(first, later):
         return "either"
     return phrase.answer
 

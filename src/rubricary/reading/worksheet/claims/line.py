@@ -9,7 +9,7 @@ from rubricary.reading.worksheet.claims.ranking import Rank, Ranked, has_mark, r
 from rubricary.reading.worksheet.claims.values import claim_of
 from rubricary.reading.worksheet.claims.weighing import Weighing
 from rubricary.reading.worksheet.claims.wording import with_name_hidden
-from rubricary.reading.worksheet.clusters import Cluster, clusters
+from rubricary.reading.worksheet.clusters import Cluster, can_be_awarded, clusters
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
 
@@ -81,14 +81,16 @@ class _Line:
         return numbers
 
     def _fits(self, cluster: Cluster) -> bool:
-        return any(token.value <= self._points for token in of_kind(cluster.tokens, *NUMERIC))
+        return any(can_be_awarded(token, self._points) for token in of_kind(cluster.tokens, *NUMERIC))
 
     def _is_award_too_high(self, number: Ranked) -> bool:
         """A number above the points is still the award, to be reported, where it can be nothing else."""
         cluster, rank = number
         if rank < Rank.PLACED or cluster is not self._found[0]:
             return False
-        is_plausible = all(value <= most_plausible(self._points) for value in cluster.tokens[-1].values[:1])
+        is_plausible = all(
+            self._points < value <= most_plausible(self._points) for value in cluster.tokens[-1].values[:1]
+        )
         return is_plausible and (rank is Rank.SURE or cluster.has("fraction") or not self._is_marked_otherwise())
 
     def _is_marked_otherwise(self) -> bool:

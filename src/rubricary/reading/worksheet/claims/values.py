@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from rubricary.reading.worksheet.claims.claim import ZERO, Claim
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
+from rubricary.reading.worksheet.questions import Trust
 
 
 def claim_of(said: list[Token], points: Decimal, *, lead_length: int = 0) -> Claim:
@@ -73,7 +74,8 @@ def _beside_the_points(copied: list[Token], verdict: Claim, points: Decimal, out
     if is_citation or repeats_the_maximum:
         return None
     award = values[0] if is_several and values[0] < values[1] == points else values[-1]
-    return Claim("number", (award,), "likely" if is_several else "firm", out_of or max(values[:2]))
+    trust: Trust = "likely" if is_several else "firm"
+    return Claim("number", (award,), trust, out_of or max(values[:2]), is_paired=len(values) == 2 and points in values)
 
 
 def _in_place_of_the_points(said: list[Token], place: int, lead_length: int, verdict: Claim, points: Decimal) -> Claim:
@@ -111,7 +113,7 @@ def _from_gains(gains: list[Decimal], points: Decimal, out_of: Decimal | None) -
     # In `2  1` and `1  2`, one number is the points.
     if len(gains) == 2 and points in gains:
         award = gains[1] if gains[0] == points else gains[0]
-        return Claim("number", (award,), "firm" if gains[0] == gains[1] else "likely", out_of)
+        return Claim("number", (award,), "firm" if gains[0] == gains[1] else "likely", out_of, is_paired=True)
     return _one_of(gains, out_of)
 
 

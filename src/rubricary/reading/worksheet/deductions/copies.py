@@ -22,6 +22,8 @@ _NEXT_WORD = re.compile(r" [a-z]")
 _NEGATION = re.compile(r"\b(?:no|not an?) $")
 # What follows the rule in `-1 dead link: applied, -2`.
 _RESTATED = re.compile(rf"(?:\W|applie[ds]|yes|set-wide)*?(?:-[\d.½]|{NUMBER}{UNIT}? off\b)")
+# What makes `(-1 each)` the price, and not what was taken.
+_PRICE = re.compile(r"[\d.,]*(?: ?(?:pts?|points?))? (?:each|ea|per|apiece)\b")
 # `[-2]`
 _AMOUNT_IN_BOX = re.compile(r"\[-[\d.]+\]")
 # A closing `×2` is a part of the mark, and not evidence.
@@ -97,7 +99,7 @@ def _adds_nothing(entry: Entry, after: str) -> bool:
 
 
 def _restates_amount(before: str, after: str, source: str) -> bool:
-    if _RESTATED.match(after):
-        return True
+    if restated := _RESTATED.match(after):
+        return not _PRICE.match(after, restated.end())
     box = _AMOUNT_IN_BOX.match(before)
     return box is not None and not source.startswith(box[0])

@@ -48,6 +48,8 @@ def counts_of(mention: Mention, rule: Deduction) -> Counts:
         return _sure_or_once(1 + mention.repeated, is_sure=rule.repeats)
     if verdict.said_times and not mention.restates_amount:
         return _from_words(mention, rule, verdict.said_times)
+    if verdict.said_times and verdict.said_times > 1 and rule.repeats:
+        return Counts([verdict.said_times, 1])
     return _from_silence(mention, rule)
 
 

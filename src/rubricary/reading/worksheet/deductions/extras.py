@@ -15,7 +15,7 @@ def rule_on_extra(line: Mention, docket: Docket) -> None:
             docket.report_unknown(line, harmless=True)
     elif verdict.amounts or verdict.answer or verdict.symbol or line.opens:
         docket.report_unknown(line)
-    elif not docket.has_ruled_on_all_points:
+    elif not docket.has_ruled_on_all_points and not line.reassures:
         docket.doubt(line)
 
 

@@ -21,6 +21,8 @@ class DeductionList:
     def __init__(self, listed: list[Mention], docket: Docket, *, is_contract: bool) -> None:
         self._listed, self._docket, self._is_contract = listed, docket, is_contract
         self._decided = [line for line in listed if not _is_bare(line) and not _has_only_symbol(line)]
+        # Whether the last line in a list of only those that apply stood apart from the marks, and where it ended.
+        self._has_left_the_marks, self._next = False, 0
         self._some_apply = any(line.applies for line in self._decided)
         self._some_are_off = not all(line.applies for line in self._decided)
 
@@ -41,11 +43,17 @@ class DeductionList:
         elif _has_amount_beside_empty_box(line) and not self._is_contract:
             self._docket.apply(line, "likely")
         elif not line.applies:
-            return
+            self._rule_on_denial(line)
         elif line.verdict.may_be_included and not self._is_contract:
             self._docket.guess(line)
         else:
             self._docket.apply(line, "guess" if line.by_amount else "firm")
+
+    def _rule_on_denial(self, line: Mention) -> None:
+        """A `none` late in the line may be about something else, which a lower total would show."""
+        if line.verdict.is_late and not line.verdict.has_box and not line.entry.struck:
+            rivals = [{line.slot: Decimal(count)} for count in (1, 2, 3)]
+            self._docket.ask(line, "firm", [{}], "This line may waive its deduction, or apply it", rivals=rivals)
 
     def _rule_on_contradiction(self, line: Mention) -> None:
         """`[ ] dead link: yes` is a box that was never used, unless the grader keeps to the contract."""
@@ -100,7 +108,7 @@ class DeductionList:
         for line in lines:
             if line.opens or line.verdict.said_times:
                 kept.append(line)
-            else:
+            elif not line.reassures:
                 self._docket.doubt(line)
         return kept
 
@@ -130,6 +138,8 @@ class DeductionList:
         """A line in a list of only those that apply. One among a category's marks may be inside its score."""
         entry = line.entry
         is_apart = entry.zone in RULE_ZONES or entry.category is None or entry.block.after_gap
+        is_apart = self._has_left_the_marks = is_apart or (self._has_left_the_marks and entry.index == self._next)
+        self._next = entry.index + 1
         if self._some_are_off or not is_apart or line.verdict.may_be_included:
             self._docket.guess(line)
             return

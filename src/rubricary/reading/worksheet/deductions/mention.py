@@ -29,13 +29,15 @@ SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BO
 CLAUSE_BREAK = re.compile(
     r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
     r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))"  # `-1 late and -2 rude`
+    r"|(?:(?<=-\d)|(?<=-\d\.\d)),\s(?=[^,()]{1,200} -[\d.]+(?:,|\.?$))"  # `late -1, rude -2`
     r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:(?:then|the|one)\s|(?=another ))"
 )
 _OPENING = re.compile(
     r"(?>(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
-    r"|\b(?:deduction|penalty|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
+    r"|\b(?:deduction|penalty|less|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
     r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
+_NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
 # Anything shorter is a corrected number, and not a cancelled line.
 _SHORTEST_STRUCK_LINE = 8
 
@@ -84,6 +86,11 @@ class Mention:
     def is_spelt_out(self) -> bool:
         """It stands among the deductions, and says what it takes."""
         return self.opens and bool(self.verdict.amounts) and self.entry.zone == "deductions"
+
+    @property
+    def reassures(self) -> bool:
+        """`I did not count that too`, where nothing says that points are taken."""
+        return not self.is_asserted and not self.verdict.amounts and bool(_NOT_COUNTED.search(self.entry.text))
 
     @property
     def is_off(self) -> bool:

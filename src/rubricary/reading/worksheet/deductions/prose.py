@@ -30,6 +30,8 @@ _SIGN_OF_ONE = re.compile(
     r"|appl[iy]|cost|taken"
 )
 _NAME_THEN_NOTHING = re.compile(r"\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)")
+_STATES_A_FACT = re.compile(r"\bapplies\b|\bis capped\b")
+_CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
@@ -57,6 +59,7 @@ class ProseReader:
 
     def _in_entry(self, entry: Entry) -> Iterator[Mention]:
         text, in_zone = _prose_of(entry), _is_in_zone(entry)
+        self.says_none |= bool(_NAME_THEN_NOTHING.match(entry.text))
         if LOSSES_AND_REST.match(text):
             return
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
@@ -83,6 +86,8 @@ class ProseReader:
     def _in_clauses(self, clauses: list[Clause]) -> Iterator[Mention]:
         is_moot = False
         for clause in clauses:
+            # `That would leave 4, but the cap applies.`
+            is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not _CONDITION.search(clause.sentence))
             mention = None if is_moot else read_clause(clause, self._matcher)
             is_moot = is_moot or _makes_rest_moot(clause, mention)
             self.has_passed_over |= _is_passed_over(clause, mention)

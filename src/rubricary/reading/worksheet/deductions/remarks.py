@@ -13,9 +13,31 @@ class Remarks:
         self._kinds_in_force = {each.kind for each in docket.ruled.values() if _may_be_in_force(each)}
 
     def rule(self, mentions: list[Mention]) -> None:
-        for mention in sorted(mentions, key=_plainest_first):
+        for mention in sorted(self._with_occurrences_added(mentions), key=_plainest_first):
             if not self._is_outranked_by_boxes(mention):
                 self._rule_on(mention)
+
+    def _with_occurrences_added(self, mentions: list[Mention]) -> list[Mention]:
+        """`a dead link -1, and another -1` is one mention, twice."""
+        kept: list[Mention] = []
+        for mention in mentions:
+            if (
+                kept
+                and self._is_priced_alone(mention)
+                and self._is_priced_alone(kept[-1])
+                and kept[-1].rule == mention.rule
+                and kept[-1].entry is mention.entry
+            ):
+                kept[-1].repeated += 1
+            else:
+                kept.append(mention)
+        return kept
+
+    def _is_priced_alone(self, mention: Mention) -> bool:
+        if mention.rule is None or not mention.is_spelt_out or not mention.is_effect or mention.is_off:
+            return False
+        rule = self._docket.rules[mention.rule]
+        return rule.repeats and mention.verdict.amounts == [rule.points] and mention.verdict.times is None
 
     def _is_outranked_by_boxes(self, mention: Mention) -> bool:
         if not self._all_boxed or mention.kind == "fail":
@@ -51,8 +73,11 @@ class Remarks:
             return True
         if mention.opens:
             return False
-        points_are_settled = "points" in self._kinds_in_force or self._says_none
-        return mention.by_amount or (mention.kind == "points" and not _in_zone(mention) and points_are_settled)
+        if mention.by_amount or mention.kind != "points":
+            return mention.by_amount
+        if _in_zone(mention):
+            return self._says_none and not mention.verdict.amounts
+        return self._says_none or "points" in self._kinds_in_force
 
     def _rule_on_vague(self, mention: Mention) -> None:
         if self._sums_up(mention):
@@ -60,7 +85,7 @@ class Remarks:
         is_new_rule = mention.rule is None and mention.is_asserted
         if is_new_rule and (_in_zone(mention) or mention.kind != "points"):
             self._docket.report_unknown(mention)
-        elif not self._all_boxed and (_in_zone(mention) or not self._says_none):
+        elif not self._all_boxed and (not self._says_none or (_in_zone(mention) and mention.verdict.amounts)):
             self._docket.doubt(mention)
 
     def _sums_up(self, mention: Mention) -> bool:

@@ -32,7 +32,7 @@ _WORDS_BEFORE_ANSWER, _WORDS_BEFORE_AMOUNT = 14, 8
 _LABEL_REACH, _FAIL_REACH, _ANSWER_REACH = 6, 30, 60
 
 # `penalty: too long`
-_TAG = re.compile(r"\W*(?:deduction|penalty)\W?:")
+_TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
 # All but the spaces, bars and dashes between cells.
 _PLAIN = re.compile(r"[^\s|—]+")
 _CAP = re.compile(r"cap\b")

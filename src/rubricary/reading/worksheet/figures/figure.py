@@ -54,7 +54,7 @@ SUBTOTAL = Name(
     "earned",
     Rank.NONE,
     r"sub[ -]?(?:total|tot)?|(?:criteria|raw|base|gross)(?: (?:sub)?total| score| sum| points)?|earned"
-    r"|(?:intermediate )?sum|(?:section|category) (?:sub)?total",
+    r"|(?:intermediate )?sum|(?:section|category) (?:sub)?total|(?:brought|carried) forward",
 )
 DEDUCTED = Name(
     "deducted",

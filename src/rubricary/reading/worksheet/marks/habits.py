@@ -22,6 +22,7 @@ class Habits:
         self._styles = styles = Counter(claim.style for claim in claims)
         self._has_total = has_total
         self._number_share = styles["number"] / max(len(claims), 1)
+        self._pairs_numbers = sum(claim.is_paired for claim in claims) > max(len(claims) / 2, 1)
         self._only_overwrites = styles.keys() <= {"overwritten", "bare"}
         # `(1)` may be copied from an older rubric, but `(0)` is an award.
         self._overwrites_with_zero = any(claim.style == "overwritten" and claim.options == (ZERO,) for claim in claims)
@@ -32,6 +33,8 @@ class Habits:
         styles = self._styles
         if claim.style == "cross" and "tick" in styles:
             return replace(claim, options=(ZERO,), trust="guess" if "empty" in styles else "likely")
+        if claim.is_paired and claim.trust == "likely" and self._pairs_numbers:
+            return replace(claim, trust="firm")
         if claim.style == "loose" and self._number_share >= 0.5:
             return replace(claim, trust="likely")
         if claim.style == "empty" and "cross" not in styles and "tick" not in styles:

@@ -35,9 +35,11 @@ def take_from_categories(
     for entry in entries:
         if entry.read_as or not isinstance(entry.heads, int) or entry.heads not in unmarked:
             continue
-        if shared := _shared_out(entry, unmarked[entry.heads], rounds):
+        shared = _shared_out(entry, unmarked[entry.heads], rounds)
+        pairs = list(zip(guide.members(entry.heads), shared, strict=False))
+        if pairs and all(_leaves_room(claims.get(index), claim) for index, claim in pairs):
             del unmarked[entry.heads]
-            for index, claim in zip(guide.members(entry.heads), shared, strict=True):
+            for index, claim in pairs:
                 claims[index] = claim
                 book.sources.setdefault(("award", index), entry)
 
@@ -55,9 +57,12 @@ def _unmarked_categories(claims: dict[int, Claim], guide: Guide) -> dict[int, _W
 
 def _are_unmarked(members: list[int], claims: dict[int, Claim], *, overwrites: bool) -> bool:
     """To a grader who `overwrites` the points, a line that is left bare is marked in full."""
-    if len(members) == 1 and members[0] in claims:
-        return claims[members[0]].style == "bare" and not overwrites
-    return not any(index in claims for index in members)
+    return any(index not in claims or (claims[index].style == "bare" and not overwrites) for index in members)
+
+
+def _leaves_room(own: Claim | None, shared: Claim) -> bool:
+    """Whether a criterion's own line, if it has one, says nothing against its share."""
+    return own is None or own.style == "bare" or (own.options == shared.options and own.style != "number")
 
 
 def _shared_out(entry: Entry, worth: _Worth, rounds: Rounds) -> list[Claim]:
@@ -67,10 +72,13 @@ def _shared_out(entry: Entry, worth: _Worth, rounds: Rounds) -> list[Claim]:
     count = len(worth.each)
     if count == 1:
         return [] if claim.style == "bare" else [claim]
-    awards = added_terms(marking.rest)
-    if not awards and _is_all_or_nothing(claim, worth.total):
-        awards = worth.each if claim.options[0] else [ZERO] * count
-    return [Claim("number", (award,), "likely") for award in awards] if len(awards) == count else []
+    if awards := added_terms(marking.rest):
+        return [Claim("number", (award,), "likely") for award in awards] if len(awards) == count else []
+    if not _is_all_or_nothing(claim, worth.total):
+        return []
+    # `Facts: 5` may be only the category's points. `Facts: 5/5` and `Facts: full marks` are not.
+    trust = claim.trust if claim.out_of or claim.style != "number" else "likely"
+    return [Claim("number", (points if claim.options[0] else ZERO,), trust) for points in worth.each]
 
 
 def _is_all_or_nothing(claim: Claim, most: Decimal) -> bool:
