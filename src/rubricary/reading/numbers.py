@@ -19,7 +19,9 @@ NUMBER = (
     r"|\.[0-9]{1,6}|[½¼¾])"  # .5, ½
     r"(?![0-9½¼¾%]|[.,:][0-9])"  # nor the start of `50%` or `10.0.0.1`
 )
-NUMBER_OR_WORD = rf"(?:{NUMBER}|\b(?:(?:{'|'.join(COUNT_WORDS)})(?: and a half)?|half a)\b(?!-))"
+NUMBER_OR_WORD = (
+    rf"(?:{NUMBER}|\b(?:(?:{'|'.join(COUNT_WORDS)})(?: and a half)?|half a|(?<!the )half(?= point\b))\b(?!-))"
+)
 # `a point` is a number only where it is taken off: elsewhere, someone may be making one.
 NUMBER_TAKEN = rf"(?:{NUMBER_OR_WORD}|\ba(?= (?:point|mark)\b))"
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
@@ -31,5 +33,5 @@ def to_decimal(text: str) -> Decimal:
         return Decimal(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if text[0].isalpha():
         word, *more = text.lower().split()
-        return COUNT_WORDS.get(word, word == "a") + (_HALF if more else Decimal(0))
+        return COUNT_WORDS.get(word, word == "a") + (_HALF if more or word == "half" else Decimal(0))
     return Decimal(text.replace(",", "."))

@@ -13,6 +13,7 @@ __all__ = ["MAX_NESTING", "Block", "outline", "unfenced", "walk"]
 MAX_NESTING = 30
 # One space is the padding of ` 9.` above `10.`, or a slip.
 _LEAST_INDENT = 2
+_DISPLAY_INDENT, _LONGEST_CAPTION = 4, 40
 
 _COMMENT = lazy_pattern(
     r"^[ \t]*<!--.*?(?:-->|\Z)"  # one that starts a line may run over many
@@ -61,4 +62,12 @@ def _nested(blocks: list[Block], path: str) -> list[Block]:
 
 def _is_inside(block: Block, parent: Block) -> bool:
     is_total_in_a_column = block.kind == "text" and bool(_TOTAL_IN_A_COLUMN.match(block.text))
-    return block.kind != "heading" and block.indent >= parent.indent + _LEAST_INDENT and not is_total_in_a_column
+    if block.kind == "heading" or is_total_in_a_column or _opens_a_display(block, parent):
+        return False
+    return block.indent >= parent.indent + _LEAST_INDENT
+
+
+def _opens_a_display(block: Block, parent: Block) -> bool:
+    """Lines that are set off from a paragraph, so that Markdown keeps their columns, are no part of it."""
+    is_set_off = block.kind == parent.kind == "text" and block.after_gap and not parent.children
+    return is_set_off and block.indent >= parent.indent + _DISPLAY_INDENT and len(parent.text) > _LONGEST_CAPTION

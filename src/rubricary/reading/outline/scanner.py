@@ -31,12 +31,14 @@ _ITEM = re.compile(
 )
 _RULE = re.compile(r"(?>(?:[-=*_─━═—~] {0,4}){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
 _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
-_OWN_LINE = lazy_pattern(r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no ded|auto")  # `tone: 2`, `total 7`
+_OWN_LINE = lazy_pattern(
+    r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail)|auto"
+)  # `tone: 2`, `total 7`
 _FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
 _FINISH_LENGTH = 8
 
-# An editor may have wrapped a line that is at least this long.
-_FULL_LINE = 68
+# An editor may have wrapped a line whose length is between these.
+_FULL_LINE, _WIDEST_WRAP = 68, 130
 _FULL_QUOTED_LINE = 60
 _UNDERLINED_HEADING_LIMIT = 90
 
@@ -173,7 +175,7 @@ def _continues(previous: Block, block: Block, line_above: str) -> bool:
 
 
 def _breaks_off(line: str) -> bool:
-    return len(line) >= _FULL_LINE and not _FINISHED.search(line.rstrip()[-_FINISH_LENGTH:])
+    return _FULL_LINE <= len(line) <= _WIDEST_WRAP and not _FINISHED.search(line.rstrip()[-_FINISH_LENGTH:])
 
 
 def _starts_mid_sentence(text: str) -> bool:

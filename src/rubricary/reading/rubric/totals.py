@@ -13,7 +13,8 @@ _TOTAL = lazy_pattern(
     # This task is marked out of
     r"\W*(?:(?:the |this )?(?:task |rubric )?(?:is )?(?:scored |marked |graded )?(?:there are|out of|worth)"
     r"|(?:final|overall) (?:mark|score|grade|total)"
-    r"|(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available)"
+    r"|(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available"
+    r"|(?:score|mark|grade|result)(?=\W*_))"
     r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*"
     rf"(?:[\s:=|*/(\[–—._-]*(?:out of )?(?P<n>{NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*"
     r"(?:\W*$|[.,;(]| [(·|-])"  # the phrase ends there: `Max 200 words` is a criterion

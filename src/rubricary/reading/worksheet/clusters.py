@@ -62,6 +62,9 @@ class Cluster(NamedTuple):
 
     def _is_misfit(self, place: int, points: Decimal) -> bool:
         token = self.tokens[place]
+        if token.kind in ("maximum", "pending") and token.values:
+            # `0 (/25, one short)` speaks of a subnet.
+            return place > 0 and token.text[0] == "/" and token.value != points and self.text[token.start - 1] == "("
         if token.kind == "fraction":
             return token.values[1] != points and self._is_beside_the_mark(place)
         return token.kind in NUMERIC and not can_be_awarded(token, points)
@@ -134,7 +137,13 @@ def _runs_on(token: Token, text: str) -> bool:
 
 def _is_complete(token: Token, text: str) -> bool:
     """Whether a notation is a mark whatever follows it: `yes`, `+1`, `✓`, `2 pts`, or a verdict in its own column."""
-    if token.text in ("yes", "full marks") or token.text.startswith("+") or not token.text[-1].isalnum():
+    is_set_off_ok = token.text == "ok" and _before(token, text, 2) in ("- ", ": ")
+    if (
+        is_set_off_ok
+        or token.text in ("yes", "full marks")
+        or token.text.startswith("+")
+        or not token.text[-1].isalnum()
+    ):
         return True
     has_unit = bool(token.values) and token.ends_with_letter and not token.starts_with_letter
     return has_unit or (token.kind in VERDICTS and _before(token, text, 2) in COLUMN_GAPS)
@@ -147,7 +156,7 @@ def _joins(token: Token, previous: Token, kinds: set[Kind], text: str) -> bool:
         return False
     if previous.kind in POINTERS:
         return True
-    if _opens_a_sentence(token, gap, text) or _is_citation(token) or (_is_citation(previous) and "." in gap):
+    if _opens_a_sentence(token, gap, text) or is_citation(token) or (is_citation(previous) and "." in gap):
         return False
     if not kinds.isdisjoint(NUMERIC) and _starts_the_evidence(token, gap):
         return False
@@ -161,7 +170,7 @@ def _opens_a_sentence(token: Token, gap: str, text: str) -> bool:
     return after_full_stop and is_bare_number and text[token.end : token.end + 1] not in ("", ".")
 
 
-def _is_citation(token: Token) -> bool:
+def is_citation(token: Token) -> bool:
     """`[3]` after a verdict cites the transcript."""
     return token.kind == "bracket" and token.text.startswith("[") and token.text[1:-1].isdigit()
 

@@ -17,7 +17,7 @@ _ZONE_NAMES: tuple[tuple[Zone, str], ...] = (
     ("totals", r"(?:final|overall|net|total)(?: score| mark| grade| result)?$|score$|verdict$|bottom line"),
     ("notes", r"(?:\w+ )?(?:notes?|comments?|summary|remarks|observations|thoughts|feedback)\b"),
     ("notes", r"tl;dr|compar\w+ (?:with|to)\b"),
-    ("deductions", r"(?:deds?|deduct\w*|pens?|adjustments?|minuses|docks?)(?: applied| taken)?$"),
+    ("deductions", r"(?:deds?|deduct(?:ions?|ed|s)?|pens?|adjustments?|minuses|docks?)(?: applied| taken)?$"),
     ("fails", r"af$"),
 )
 _ZONES = tuple((zone, re.compile(pattern)) for zone, pattern in _ZONE_NAMES)

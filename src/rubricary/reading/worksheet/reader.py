@@ -31,10 +31,12 @@ def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "Works
     """The attempt that finds the most marks stands."""
     best = WorksheetReading(text, text, path, guide, rounds)
     if best.found_all:
-        return _with_fenced_deductions(best, text, path, guide, rounds)
+        best = _with_fenced_deductions(best, text, path, guide, rounds)
+    if best.found_all and best.worksheet.readable:
+        return best
     for variant, split in _further_attempts(text):
         other = WorksheetReading(text, variant, path, guide, rounds, split=split)
-        if other.found_all:
+        if other.found_all and (not best.found_all or other.is_beyond_doubt):
             return other
         # Splitting lines can make marks out of evidence, so it counts only if it finds them all.
         if other.found > best.found and not split:
@@ -78,6 +80,11 @@ class WorksheetReading:
         self._reconcile()
         self.diagnostics = sorted(self.book.diagnostics, key=lambda found: found.line)
         self.worksheet = self._worksheet(original)
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        is_plain = self.stated is None and all(question.trust == "firm" for question in self.book.questions)
+        return self.worksheet.readable and (self.is_confirmed or is_plain)
 
     def _outline(self, rounds: Rounds, *, split: bool) -> None:
         self._blocks = outline(self._text, self.book.path)

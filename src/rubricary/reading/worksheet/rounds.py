@@ -7,7 +7,10 @@ _NUMBER_IN_NAME = re.compile(r"\D{0,8}?(\d{1,3})")  # the folder `round-2`
 _NUMBERED = re.compile(r"\b(?:v|r|round ?#?|run ?#?)(\d{1,3})\b(?![.,]\d)")  # `v2`, `run #2`, but not `v2.1`
 _THIS = re.compile(r"\b(?:this (?:round|run|time)|now|current)\b")
 _ANOTHER = re.compile(
-    r"\b(?:prev(?:ious(?:ly)?)?|prior|earlier|baseline|formerly|(?:last|next|other) (?:rounds?|time|runs?|week))\b"
+    r"\b(?:previously|formerly|(?:last|next|other) (?:rounds?|time|runs?|week))\b"
+    # `the prior run`, but not `prior claims`
+    r"|\b(?:prev(?:ious)?|prior|earlier|baseline)\b"
+    r"(?! (?!round|run|time|score|total|grade|mark|attempt|version|model|week|result|was|had|got|one|it\b)[a-z])"
 )
 ASIDE = re.compile(r"\([^()]{0,200}\)")
 

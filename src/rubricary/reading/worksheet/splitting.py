@@ -25,6 +25,7 @@ _CLAUSE_BREAK = re.compile(
             [·•|/]\s+
             | (?=[✅❌✓✗✔✘]\ufe0f?\s?[A-Za-z]?\d)  # before `✓ C2`
             | (?<=\s\s)(?=[A-Za-z]?\d\d?[:.)][ ])  # before a column that opens `2: `
+            | (?:and\s+)?(?=[A-Z]{1,2}\d\d?:?[ ](?:[\d½✓✔✗✘✅❌⚠]|earns|gets|yes|no\b))  # before `A2 ✓`
             | and\s+(?=\S+[ ]\S*\d)                # before `tone 1/1`
         )
     )(?![^()]{0,200}\))                            # but not inside brackets
@@ -46,6 +47,8 @@ _AWARD_IN_WORDS = re.compile(
 )
 # `**Facts (5):** `
 _OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
+_COMMA = re.compile(r"[,;] (?![^()]{0,200}\))")
+_SHORT_MARK = re.compile(rf"[A-Za-z][^(),]{{0,40}} {NUMBER}(?:/{NUMBER})?(?: \([^()]{{0,200}}\))?\.?")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
 _ROW_OF_POINTS = re.compile(r"max|possible|available|out of|worth|weight")
 
@@ -112,7 +115,10 @@ class _Splitter:
         if name and category is not None:
             yield name[1]
             paragraph = markdown[name.end() :]
-            yield from _by_awards(paragraph, self._guide.members(category)) or self._by_clauses(block, paragraph)
+            members = self._guide.members(category)
+            yield from (
+                _by_awards(paragraph, members) or _by_commas(paragraph, members) or self._by_clauses(block, paragraph)
+            )
         else:
             yield from self._by_clauses(block, markdown)
 
@@ -120,7 +126,8 @@ class _Splitter:
         first, *others = _CLAUSE_BREAK.split(markdown)
         piece = [first]
         for clause in others:
-            if self._marks_another(line_entry(block, [], clause, self._guide.labels)):
+            is_only_a_code = len(piece) == 1 and piece[0].lower() in self._places
+            if not is_only_a_code and self._marks_another(line_entry(block, [], clause, self._guide.labels)):
                 yield ", ".join(piece)
                 piece = []
             piece.append(clause)
@@ -135,6 +142,13 @@ class _Splitter:
             return False
         ends_in_fraction = any(cluster.start > 0 and cluster.last and cluster.has("fraction") for cluster in found)
         return bool(clause.label) or ends_in_fraction or self._guide.criteria.best_share(clause.text) >= _NAMING_SHARE
+
+
+def _by_commas(paragraph: str, members: list[int]) -> list[str]:
+    """`range 2, mask 1 (no reason)`, for a category of two criteria."""
+    clauses = _COMMA.split(paragraph)
+    are_marks = len(clauses) == len(members) > 1 and all(map(_SHORT_MARK.fullmatch, clauses))
+    return clauses if are_marks else []
 
 
 def _by_awards(paragraph: str, members: list[int]) -> list[str]:

@@ -29,8 +29,9 @@ class Phrase(NamedTuple):
 
 
 # A short word is an answer only when punctuation sets it apart: `late: no.`, and not `no source given`.
-_STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] ))"
-_ENDS = rf"(?= {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
+_AFTER_EMOJI = r"(?<=[^\x00-\u25ff] )"
+_STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
+_ENDS = rf"(?=  |\t| {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
 
 _NOT_APPLIED = (
     r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
@@ -56,7 +57,7 @@ _SHORT_NO = (
 )
 _NONE_OR_ZERO = (
     r" (?:no|nope|none)\.?$"
-    rf"|{_STARTS}(?:none (?:found|seen|here|of)|-?0{UNIT}?{_ENDS}(?![.,]\d))"
+    rf"|{_STARTS}(?:none (?:found|seen|here|of|in|that|this|so|i|to|at|were|was|are|is)\b|-?0{UNIT}?{_ENDS}(?![.,]\d))"
     r"|[x×] ?0\b(?![.,]\d)"
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
@@ -67,7 +68,7 @@ _UNDECIDED = (
 )
 _APPLIED = (
     r"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b"
-    rf"|(?:{_STARTS}|(?<=[^\x00-\u2000] ))(?:yes|yep|yup)\b| yes\.?$"  # also after an emoji
+    rf"|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"
 )
 _SHORT_YES = (
     rf"{_STARTS}(?:y|hit|true|apply|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
@@ -97,8 +98,10 @@ SYMBOLS: tuple[tuple[Symbol, str], ...] = (
 _PHRASE = re.compile("|".join(f"({phrase.pattern})" for phrase in PHRASES))
 _SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 
+# `in cue 17 -1` takes a point off. `7 -1 = 6` has done so already.
+NOT_SUBTRACTED = rf"(?:(?<!\d )|(?=-[\d.]++(?:$| ?[{BOLD}(,])))"
 AMOUNT = re.compile(
-    r"(?:(?<![\w)%/-])(?<!\d )-"  # `-2`, but not `5 - 2` or `1-2`
+    rf"(?:(?<![\w)%/-]){NOT_SUBTRACTED}-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
     rf"|t(?:ook|aken?|aking)(?: off| away| out|(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)(?: another| a further)? "
     r"|\b(?:another|a further) (?=\S+(?: points?)? for )|\b(?:deducted|docked|lost): )"

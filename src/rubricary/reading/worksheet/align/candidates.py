@@ -6,15 +6,18 @@ from decimal import Decimal
 
 from rubricary.reading.inline import stems
 from rubricary.reading.worksheet.claims import Marking
-from rubricary.reading.worksheet.clusters import clusters
-from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.clusters import clusters, is_citation
+from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.markings import cut, names_of
-from rubricary.reading.worksheet.notations import MARKS, Token, has_kind, of_kind
+from rubricary.reading.worksheet.notations import MARKS, Token, has_kind, of_kind, tokens
 
 # How much of a line's wording a criterion accounts for.
 CLEAR_SHARE, FAIR_SHARE, FAINT_SHARE = 0.5, 0.35, 0.2
+
+# How far after its name a line's mark is looked for, in characters.
+_MARK_REACH = 25
 
 NEGATIVE_AMOUNT = re.compile(r"\W*-[\d.½]")  # `(-2)`
 _DETAIL_OR_DEDUCTION = re.compile(
@@ -71,14 +74,19 @@ def _is_deduction(entry: Entry, guide: Guide) -> bool:
 
 def _is_sum(entry: Entry, guide: Guide) -> bool:
     has_code = len(entry.label) > 1 or bool(entry.label and entry.cells)
-    return not has_code and is_sum_line(entry) and not _marks_a_verdict(entry, guide)
+    return not has_code and is_sum_line(entry) and not _only_sounds_like_one(entry, guide)
 
 
-def _marks_a_verdict(entry: Entry, guide: Guide) -> bool:
-    """`Verdict: 1/2` is a mark, where the rubric asks for a verdict."""
-    if not _VERDICT_WORD.match(entry.text) or guide.out_of_all in entry.text:
+def _only_sounds_like_one(entry: Entry, guide: Guide) -> bool:
+    """`Verdict: 1/2` and `net 0/2` are marks, where the rubric asks for a verdict, or for a net amount of 2 points."""
+    name, rest = split_name(entry.text)
+    if guide.out_of_all in entry.text.replace(" ", "") or isinstance(entry.heads, str):
         return False
-    return bool(guide.criteria.resemblance(entry.text[: len("verdict")]))
+    named = [guide.rubric.criteria[index].points for index in guide.criteria.resemblance(name)]
+    out_of = [token.values[1] for token in of_kind(tokens(rest[:_MARK_REACH]), "fraction")]
+    return bool(named) and (
+        bool(_VERDICT_WORD.match(name)) or (entry.block.kind == "item" and any(most in named for most in out_of))
+    )
 
 
 def _is_title(entry: Entry) -> bool:
@@ -107,7 +115,8 @@ def _notations(marking: Marking) -> list[Token]:
     found = clusters(marking.rest)
     if marking.reworded:
         found = [cluster for cluster in found if cluster.closed or cluster.has("fraction")]
-    return [*marking.lead, *(token for cluster in found[:2] for token in cluster.tokens)]
+    telling = (cluster for cluster in found[:2] if cluster.last or not all(map(is_citation, cluster.tokens)))
+    return [*marking.lead, *(token for cluster in telling for token in cluster.tokens)]
 
 
 def _shares(names: list[str], guide: Guide) -> dict[int, float]:

@@ -41,11 +41,22 @@ class _Line:
             self._take_verdict(verdict)
         self._take_halves()
         if numbers:
-            return Weighing(self._said, numbers, self._marking, self._points, self._end).claim()
-        return self._without_numbers(verdict)
+            claim = Weighing(self._said, numbers, self._marking, self._points, self._end).claim()
+        else:
+            claim = self._without_numbers(verdict)
+        if claim.style != "number":
+            claim.rivals = self._numbers_passed_over(claim)
+        return claim
+
+    def _numbers_passed_over(self, claim: Claim) -> tuple[Decimal, ...]:
+        """Those that end a phrase, and were taken for evidence beside a tick or a verdict."""
+        ends = (cluster.tokens[-1] for cluster in self._found if cluster.closed)
+        fitting = (token.value for token in ends if token.kind == "number" and can_be_awarded(token, self._points))
+        return tuple(award for award in dict.fromkeys(fitting) if award not in claim.options)
 
     def _clusters(self) -> list[Cluster]:
         fitted = [cluster.without_misfits(self._points) for cluster in clusters(self._marking.rest)]
+        fitted = [kept for cluster in fitted if (kept := _without_a_count(cluster, self._points))]
         return [cluster for cluster in fitted[:1] if _is_correction(cluster)] if self._marking.is_decided else fitted
 
     def _take_points(self) -> None:
@@ -151,6 +162,14 @@ class _Line:
 
     def _is_next(self, cluster: Cluster) -> bool:
         return cluster.is_next_after(self._end)
+
+
+def _without_a_count(cluster: Cluster, points: Decimal) -> Cluster | None:
+    """`all 3` is the award where the points are 3, and otherwise counts something."""
+    *earlier, label, number = cluster.tokens if len(cluster.tokens) > 1 else (cluster.tokens[0],) * 2
+    if label.text != "all" or number.values == (points,):
+        return cluster
+    return cluster._replace(tokens=earlier, closed=True) if earlier else None
 
 
 def _as_points(token: Token) -> Token:

@@ -106,6 +106,8 @@ class _Setting:
         is_led_up_to = self._cluster.closed and _LEADS_TO_A_MARK.search(self._before) and self._ends_a_sentence()
         if not (self._cluster.last or is_led_up_to):
             return False
+        if self._before.endswith(" so ") and self._cluster.last and self._cluster.has(*NUMERIC):
+            return not _CONDITION.search(self._before.rpartition(" - ")[2].rpartition(" but ")[2])
         has_unit = any(token.text.endswith(("mark", "marks", "point", "points")) for token in self._cluster.tokens)
         return has_unit and not self._line.rounds.names_another(self._before) and not _CONDITION.search(self._before)
 

@@ -81,7 +81,7 @@ class Weighing:
     def _by_itself(self, claim: Claim) -> Claim:
         """A number that no verdict disputes is trusted as far as its place allows."""
         is_bare_number = [token.kind for token in self._chosen.tokens] == ["number"] and not self._chosen.bold
-        if self._plain.style == "empty" and is_bare_number and not self._chosen.last and claim.options != (0,):
+        if self._plain.style == "empty" and is_bare_number and not self._chosen.last and any(claim.options):
             # `[ ] text - 1.5, which is too high`
             return replace(claim, trust="likely")
         is_alone = self._chosen.closed and self._marking.reworded and len(self._numbers) == 1

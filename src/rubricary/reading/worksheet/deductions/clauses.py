@@ -185,7 +185,7 @@ class _ClauseReader:
         return self._lead if mention.is_asserted else self._text
 
     def _is_denied(self, mention: Mention) -> bool:
-        is_negated = bool(_DENIES.search(self._lead.rpartition(",")[2]))
+        is_negated = bool(_DENIES.search(self._lead.rpartition(",")[2].rpartition(" so ")[2]))
         if mention.kind != "points":
             return is_negated
         if is_negated and _DENIES_POINTS.search(self._lead):

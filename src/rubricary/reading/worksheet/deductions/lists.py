@@ -51,7 +51,8 @@ class DeductionList:
 
     def _rule_on_denial(self, line: Mention) -> None:
         """A `none` late in the line may be about something else, which a lower total would show."""
-        if line.verdict.is_late and not line.verdict.has_box and not line.entry.struck:
+        is_unsure = line.adds_an_amount if line.verdict.has_box else line.verdict.is_late
+        if is_unsure and not line.entry.struck and not self._is_contract:
             rivals = [{line.slot: Decimal(count)} for count in (1, 2, 3)]
             self._docket.ask(line, "firm", [{}], "This line may waive its deduction, or apply it", rivals=rivals)
 
@@ -93,7 +94,7 @@ class DeductionList:
         is_skeleton = len(bare) == len(lines) and self._lists_every_rule()
         if self._are_those_left_standing(bare):
             for line in bare:
-                self._docket.apply(line, "likely")
+                self._docket.apply(line, "firm" if line.has_own_words and line.verdict.amounts else "likely")
         elif is_skeleton or self._are_those_left_untouched(bare):
             self._rule_on_skeleton(bare)
         else:
@@ -128,7 +129,7 @@ class DeductionList:
             return True
         others = set(self._listed).difference(bare)
         these_have_amounts = all(line.verdict.amounts and not line.quotes_rubric for line in bare)
-        return these_have_amounts and not any(line.verdict.amounts or line.quotes_rubric for line in others)
+        return these_have_amounts and not any(any(line.verdict.amounts) or line.quotes_rubric for line in others)
 
     def _are_those_left_untouched(self, bare: list[Mention]) -> bool:
         """The other lines all apply, and several of these are just as the rubric has them."""

@@ -207,7 +207,9 @@ class RuleMatcher:
         left = self._unclaimed(candidates.exact) or self._unclaimed(candidates.fitting) or candidates.exact
         if len(left) > 1:
             is_repeated = _COUNT.search(text)
-            left = frozenset(rule for rule in left if (self.rules[rule].repeats if is_repeated else rule in shares))
+            likely = frozenset(rule for rule in left if (self.rules[rule].repeats if is_repeated else rule in shares))
+            # A grader names a set-wide rule by its well-known words.
+            left = likely or frozenset(rule for rule in left if not self.rules[rule].set_wide)
         return Identity(min(left), by_amount=bool(stems(words))) if len(left) == 1 else Identity(None)
 
     def _unclaimed(self, rules: frozenset[int]) -> frozenset[int]:

@@ -16,7 +16,7 @@ FAIL_WORD = re.compile(rf"{FAIL}|\baf\b")
 CAP_WORD = re.compile(rf"\bcap(?:s|ped)?\b|\bceiling\b|{CAP}")
 # `None.`, `no further penalties`, `not triggered`; but not `no source given`.
 NOTHING = re.compile(
-    r"\W*(?:no (?:points?|marks?) (?:were |are )?(?:deducted|docked|lost|taken(?: off)?|off)"
+    r"\W*(?:no (?:points?|marks?) (?:were |are )?(?:deducted|docked|lost|taken(?: off)?|(?:comes? )?off)"
     r"|none|nil|nothing|n/a|na|no|nope|zero|0|clean"
     r"|(?:no|0|zero) (?:\w+ ){0,2}(?:deductions?|penalt\w+|deds?|dings)"
     r"|not (?:\w+ )?(?:applied|triggered|applicable))\b(?![.,]\d)"
@@ -37,6 +37,7 @@ _OPENING = re.compile(
     r"|\b(?:deduction|penalty|less|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
     r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
+_SO_TAKEN = re.compile(rf"(?:\bso|=|→|->) ?{BOLD}?-[\d.½]")
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
 # Anything shorter is a corrected number, and not a cancelled line.
 _SHORTEST_STRUCK_LINE = 8
@@ -91,6 +92,11 @@ class Mention:
     def reassures(self) -> bool:
         """`I did not count that too`, where nothing says that points are taken."""
         return not self.is_asserted and not self.verdict.amounts and bool(_NOT_COUNTED.search(self.entry.text))
+
+    @property
+    def adds_an_amount(self) -> bool:
+        """Beside the rubric's own line, the grader has written what is taken, or how many times."""
+        return self.quotes_rubric and bool(self.verdict.times or _SO_TAKEN.search(self.entry.text, self.copy_end))
 
     @property
     def is_off(self) -> bool:

@@ -23,6 +23,8 @@ from rubricary.reading.worksheet.zones import RULE_ZONES
 _MOST_SENTENCES, _MOST_CLAUSES = 60, 20
 # How far into `no automatic fail` the keyword can stand, in characters.
 _FAIL_REACH = 30
+# How much of a paragraph can name the rule for a later sentence, in characters.
+_CONTEXT_REACH = 200
 
 # A quick test that spares most paragraphs a closer reading.
 _SIGN_OF_ONE = re.compile(
@@ -30,8 +32,12 @@ _SIGN_OF_ONE = re.compile(
     r"|appl[iy]|cost|taken"
 )
 _NAME_THEN_NOTHING = re.compile(r"\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)")
-_STATES_A_FACT = re.compile(r"\bapplies\b|\bis capped\b")
+_STATES_A_FACT = re.compile(r"\bapplies\b|\bis capped\b|(?:^|\bso |\bto |\bat )\W?-[\d.½]+\W*$")
 _CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
+_NO_OTHERS = re.compile(
+    r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"
+    r"|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else (?:applie|to deduct|comes off)"
+)
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
@@ -42,11 +48,15 @@ _SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
 
 
 class ProseReader:
-    """`says_none`: the grader says that no points are deducted. `has_passed_over`: words that may apply one did not."""
+    """`says_none`: the grader says that no points are deducted. `says_no_more`: none but those that are named.
+
+    `has_passed_over`: words that may apply one did not.
+    """
 
     def __init__(self, matcher: RuleMatcher) -> None:
         self._matcher = matcher
         self.says_none = False
+        self.says_no_more = False
         self.has_passed_over = False
 
     def mentions(self, entries: list[Entry], *, read_as: str) -> Iterator[Mention]:
@@ -60,6 +70,7 @@ class ProseReader:
     def _in_entry(self, entry: Entry) -> Iterator[Mention]:
         text, in_zone = _prose_of(entry), _is_in_zone(entry)
         self.says_none |= bool(_NAME_THEN_NOTHING.match(entry.text))
+        self.says_no_more |= bool(_NO_OTHERS.search(entry.text))
         if LOSSES_AND_REST.match(text):
             return
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
@@ -74,7 +85,7 @@ class ProseReader:
                     self.says_none |= entry.zone not in ("caps", "fails")
                 else:
                     clauses.append(Clause(part, sentence, before, entry, in_zone, follows_denial))
-            before = sentence
+            before = f"{before[-_CONTEXT_REACH:]} {sentence}"
             yield from self._in_sentence(clauses)
 
     def _in_sentence(self, clauses: list[Clause]) -> Iterator[Mention]:

@@ -63,7 +63,8 @@ class Remarks:
             self._docket.ruled.setdefault(mention.rule, mention)
 
     def _rule_on_repeat(self, earlier: Mention, mention: Mention) -> None:
-        if mention.kind == "fail" and mention.is_asserted and "fail" not in self._kinds_in_force:
+        contradicts_it = earlier.is_off and mention.verdict.answer == "yes" and not mention.by_amount
+        if contradicts_it or (mention.kind == "fail" and mention.is_asserted and "fail" not in self._kinds_in_force):
             self._docket.guess(mention)
         elif _may_be_another_occurrence(earlier, mention):
             self._docket.doubt(mention)

@@ -23,13 +23,14 @@ from rubricary.reading.worksheet.deductions.mention import (
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
-from rubricary.reading.worksheet.verdicts import AMOUNT, Verdict, amounts_in, read_verdict
+from rubricary.reading.worksheet.verdicts import AMOUNT, NOT_SUBTRACTED, Verdict, amounts_in, read_verdict
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # The most words that can name a deduction before its answer, and before its amount. More make a sentence.
 _WORDS_BEFORE_ANSWER, _WORDS_BEFORE_AMOUNT = 14, 8
 # How far into the text each of these can stand, in characters.
 _LABEL_REACH, _FAIL_REACH, _ANSWER_REACH = 6, 30, 60
+_NAMING_SHARE = 0.6
 
 # `penalty: too long`
 _TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
@@ -46,7 +47,7 @@ _NO_AS_TAG = re.compile(r"\W*no\W? ?[:-]")
 # What ends the name in `dead link? no`.
 _END_OF_NAME = re.compile(r"(?<=\S)(?::| -+ |\?|  +|\t| \(| ?→| ->| \.\.\.|$)")
 # `-2`, `x2 -2`, `, minus 2`
-_TERSE_AMOUNT = re.compile(r"(?<![\w)/%-])(?<!\d )-\.?[\d½]|[x×]\d -\d|[.,:] (?:less|minus) \d")
+_TERSE_AMOUNT = re.compile(rf"(?<![\w)/%-]){NOT_SUBTRACTED}-\.?[\d½]|[x×]\d -\d|[.,:] (?:less|minus) \d")
 _QUOTE_OR_ASIDE = re.compile(r'"[^"]*"|\([^()]*\)')
 _WORD_OR_QUOTE = re.compile('[a-z"]')
 # What stands before the amount in `I skipped the -2` or `so 9 -2`.
@@ -102,7 +103,7 @@ class _Line:
 
     def mention(self) -> Mention:
         entry, matcher = self._entry, self._matcher
-        kind = matcher.kind_in(self._whole, entry)
+        kind = self._kind()
         amounts = self._amounts(kind)
         words = f"{self._body} {self._cells}" if kind == "cap" else self._body
         rule, by_amount = matcher.identify(entry, words, kind, amounts)
@@ -120,6 +121,14 @@ class _Line:
             has_own_words=rule is not None and matcher.adds_words(self._body, rule),
             is_effect=bool(amounts) and not REPEATS.search(self._whole),
         )
+
+    def _kind(self) -> Kind:
+        """In `Dead link: no. The cap deals with that`, the opening words say what the line is about."""
+        first_sentence = SENTENCE_BREAK.split(self._whole, maxsplit=1)[0]
+        shares = self._matcher.guide.rules.resemblance(_END_OF_NAME.split(first_sentence, maxsplit=1)[0])
+        named = [rule for rule, share in shares.items() if share >= _NAMING_SHARE]
+        is_points = bool(named) and all(self._matcher.rules[rule].kind == "points" for rule in named)
+        return self._matcher.kind_in(first_sentence if is_points else self._whole, self._entry)
 
     def _is_copied_row(self, rule: int) -> bool:
         """A row of the rubric's own table, with no cell added or changed."""
@@ -228,6 +237,8 @@ class _Line:
         verdict.amounts = verdict.amounts or amounts[:1]
         if verdict.answer is None and _AMOUNT_TAKEN.search(self._text):
             verdict.answer = "yes"
+        if rule is not None and "already" in self._matcher.guide.rules.texts[rule]:
+            verdict.may_be_included = False
         if rule is not None and verdict.answer in (None, "no") and self._denies(rule):
             verdict.answer, verdict.symbol = "no", None
         return verdict

@@ -52,6 +52,8 @@ class RulingReader:
         """The listed lines first, then the prose, then the evidence: each rules only on what is left."""
         if is_contract:
             self._set_aside_loose_notes()
+        else:
+            self._overlook_idle_boxes()
         listed = self._give_each_rule_a_line()
         all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
         DeductionList(listed, self._docket, is_contract=is_contract).rule()
@@ -62,13 +64,21 @@ class RulingReader:
             self._search_evidence(has_section=has_section)
         self._book.loose_ends = self._has_loose_ends()
         if self._has_prose():
-            self._ask_about_unwritten(points_are_covered=has_section and not self._prose.has_passed_over)
+            is_closed = self._prose.says_no_more or not self._prose.has_passed_over
+            self._ask_about_unwritten(points_are_covered=has_section and is_closed)
 
     def _set_aside_loose_notes(self) -> None:
         notes = loose_notes(self._lines, self._matcher)
         for note in notes:
             _mark(note.entry, "remark", below="remark")
         self._lines = [line for line in self._lines if line not in notes]
+
+    def _overlook_idle_boxes(self) -> None:
+        """A grader who never ticks a box says nothing by leaving one empty, beside an amount of their own."""
+        if not any("[x]" in entry.text or "☒" in entry.text for entry in self._entries):
+            for line in self._lines:
+                if line.verdict.symbol == "unticked" and line.adds_an_amount and not line.verdict.answer:
+                    line.verdict.answer = "yes"
 
     def _give_each_rule_a_line(self) -> list[Mention]:
         """The lines that speak for a rule. Any other stays in the grader's notes."""
@@ -106,7 +116,7 @@ class RulingReader:
     def _has_loose_ends(self) -> bool:
         """Whether a line that was read as a note might hold a deduction that the rubric has and no line rules on."""
         ruled = self._docket.ruled
-        if self._prose.says_none or len(ruled) == len(self._rules):
+        if self._prose.says_none or self._prose.says_no_more or len(ruled) == len(self._rules):
             return False
         first_mark = min((entry.index for entry in self._book.sources.values()), default=0)
         read = {mention.entry for mention in ruled.values()}
@@ -114,11 +124,16 @@ class RulingReader:
         shares = (pair for note in notes for pair in self._guide.rules.resemblance(note.text).items())
         return any(share >= _LOOSE_END_SHARE and rule not in ruled for rule, share in shares)
 
+    def _is_settled(self, rule: int) -> bool:
+        """A sentence that seems to waive a rule may have been misread."""
+        mention = self._docket.ruled.get(rule)
+        return mention is not None and (mention.listed or not mention.is_off)
+
     def _ask_about_unwritten(self, *, points_are_covered: bool) -> None:
         """A total that only a rule with no line would explain shows that a line was missed."""
         rivals: list[Reading] = []
         for index, rule in enumerate(self._rules):
-            if index in self._docket.ruled or (rule.kind == "points" and points_are_covered):
+            if self._is_settled(index) or (rule.kind == "points" and points_are_covered):
                 continue
             counts = _UNWRITTEN_COUNTS if rule.repeats else (1,)
             rivals += [{("times", index): Decimal(count)} for count in counts]

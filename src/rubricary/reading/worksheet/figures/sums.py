@@ -14,6 +14,7 @@ _SYMBOLS_LENGTH, _PASSING_LENGTH, _SCORE_LENGTH = 8, 20, 14
 
 ARITHMETIC = re.compile(
     rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->|makes|leaves|gives)"  # `9 - 2 =`
+    rf"|\W*(?:[a-z']+ ){{1,3}}{NUMBER},? (?:less|minus) {NUMBER}(?:,| =| is| gives| makes)"  # `that is 9 less 2, so`
     rf"|\W*{NUMBER}{UNIT}? ?(?:→|->) ?{NUMBER}{UNIT}?\W*$"  # `9 → 7`
 )
 # `lost 2, leaving 8/10` adds up the losses, and is not one more.

@@ -67,12 +67,15 @@ class Awards:
     def _enter(self, index: int, claim: Claim) -> None:
         criterion = self._criteria[index]
         awards = [award for award in dict.fromkeys(claim.options) if award <= criterion.points]
-        if claim.trust == "firm" and len(awards) == 1:
+        if claim.trust == "firm" and len(awards) == 1 and not claim.rivals:
             self._book.values["award", index] = awards[0]
             return
         readings: list[Reading] = [{("award", index): award} for award in awards]
-        question = Question(self._line(index), claim.trust, readings, _doubt(claim, awards), fix_for(criterion))
-        self._book.questions.append(question)
+        rivals: list[Reading] = [{("award", index): award} for award in claim.rivals]
+        doubt = _doubt(claim, [*awards, *claim.rivals])
+        self._book.questions.append(
+            Question(self._line(index), claim.trust, readings, doubt, fix_for(criterion), rivals)
+        )
 
     def _ask_about_bare(self, bare: list[int], others: dict[int, Claim]) -> None:
         line, fix = self._line(bare[0]), fix_for(self._criteria[bare[0]])

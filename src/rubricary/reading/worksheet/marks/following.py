@@ -12,7 +12,7 @@ from rubricary.reading.worksheet.verdicts import AMOUNT
 
 _MARK_LABEL = re.compile(r"\W*(?:score|mark|result|points)")  # `Score: 1/2`
 # `No deductions`, `-2 for the port`
-_DEDUCTION = re.compile(rf"\W*(?:no )?(?:deduct|penalt|auto\w*[ -]?fail|cap\b|minus )|{BOLD}?-[\d.½]")
+_DEDUCTION = re.compile(rf"\W*(?:no )?(?:deduct(?!ib)|penalt|auto\w*[ -]?fail|cap\b|minus )|{BOLD}?-[\d.½]")
 
 
 class Following:
