@@ -34,8 +34,11 @@ _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—
 _OWN_LINE = lazy_pattern(
     r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail)|auto"
 )  # `tone: 2`, `total 7`
+_HAS_A_MARK = lazy_pattern(r"[^.;]{1,30} (?:[-−]\d|x\d|[\d.]+/\d)")  # `dead link -2`
 _FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
 _FINISH_LENGTH = 8
+# No sentence ends with one of these.
+_LINKING_WORDS = (" a", " an", " the", " and", " or", " of", " for", " at", " than", " its", " but", " by")
 
 # An editor may have wrapped a line whose length is between these.
 _FULL_LINE, _WIDEST_WRAP = 68, 130
@@ -171,7 +174,10 @@ def _continues(previous: Block, block: Block, line_above: str) -> bool:
         return previous.kind == "quote" and len(line_above) >= _FULL_QUOTED_LINE and not _ITEM.match(block.text)
     if block.kind != "text" or previous.kind not in ("text", "item") or block.indent > previous.indent:
         return False
-    return _breaks_off(line_above) and _starts_mid_sentence(block.text)
+    if line_above.rstrip().endswith((")", '"')) and _HAS_A_MARK.match(block.text):
+        return False
+    is_cut_short = line_above.rstrip().endswith(_LINKING_WORDS)
+    return _breaks_off(line_above) and (is_cut_short or _starts_mid_sentence(block.text))
 
 
 def _breaks_off(line: str) -> bool:
@@ -179,5 +185,5 @@ def _breaks_off(line: str) -> bool:
 
 
 def _starts_mid_sentence(text: str) -> bool:
-    has_columns = "  " in text
+    has_columns = "  " in text or "...." in text
     return text[0].islower() and not has_columns and not _OWN_LINE.match(text)

@@ -18,7 +18,7 @@ _GOES_ON = re.compile(
     r"| (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]"
 )
 # The characters before a cluster that set it apart: `text: 1`, `text  1`.
-_SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| ) $|^$|[-:|(\[\n.…\t{BOLD}]$")
+_SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| |\") $|^$|[-:|(\[\n.…\t{BOLD}]$")
 _SEPARATOR = re.compile(r",|  |\t")  # `yes, 4/4`
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _CLOSING_PUNCTUATION = f" .!)]{BOLD}"

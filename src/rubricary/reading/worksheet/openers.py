@@ -36,6 +36,7 @@ _LETTERING = re.compile(
 _CODE = re.compile(r"[a-z]\d")
 _ONLY_FRACTION = re.compile(rf"\W*{NUMBER} ?(?:/|of) ?({NUMBER})\W*")
 _IN_FULL = re.compile(r"[-:] (?:both|all)\b[^.]{0,20}\b(?:full|met)\b")  # `- both right, full marks`
+_THEN_A_MARK = re.compile(rf": {BOLD}?{NUMBER}(?: ?/ ?\d| of \d|$)")  # `ticket note: 1/2`
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _SUMS_UP = re.compile(r"summary|totals?|category|section|tally|result|score")
@@ -51,6 +52,9 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
         return _opened_by_header(entry, zone)
     if (lettered := _lettered_subtotal(entry, guide)) is not None:
         return lettered
+    is_beside_its_category = bool(entry.cell("category")) and bool(entry.cell("text")) and zone == "marks"
+    if is_beside_its_category and guide.categories.named(split_name(entry.cell("category"))[0]) is not None:
+        return None
     if entry.is_inert or _opens_like_a_mark(entry.text):
         return None
     text = entry.text.replace(BOLD, "")
@@ -136,7 +140,7 @@ def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone) -> Zone | None:
     if named in RULE_ZONES:
         stands_alone = named == "deductions" or rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|")
         return named if stands_alone and not _is_one_rule(entry, name, rest, named, zone) else None
-    is_a_title = not rest.strip(":") or (named == "notes" and rest.startswith(":"))
+    is_a_title = not rest.strip(":") or (named == "notes" and rest.startswith(":") and not _THEN_A_MARK.match(rest))
     return named if entry.block.kind == "text" and is_a_title else None
 
 

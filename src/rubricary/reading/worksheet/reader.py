@@ -100,7 +100,8 @@ class WorksheetReading:
         rulings = RulingReader(entries, guide, rounds, self._source, self.book)
         self._details = read_details(entries, guide.task, rounds)
         self.figures = read_figures(entries, guide, rounds)
-        rulings.read(is_contract=marks.is_contract)
+        has_total = any(figure.kind == "total" for figure in self.figures)
+        rulings.read(is_contract=marks.is_contract, has_total=has_total)
         marks.decide(has_total=any(figure.kind != "deducted" for figure in self.figures))
         self.found, self.found_all = marks.found, marks.found == len(guide.rubric.criteria)
         self._is_contract = marks.is_contract

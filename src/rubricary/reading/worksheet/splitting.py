@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from rubricary.reading.inline import plain, simplify
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD
 from rubricary.reading.outline import Block
 from rubricary.reading.worksheet.clusters import clusters
 from rubricary.reading.worksheet.entries import Entry, line_entry, numbered, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
+from rubricary.reading.worksheet.paragraphs import marks_in_paragraph
 from rubricary.reading.worksheet.rounds import Rounds
 
-_MOST_PIECES = 200
+_MOST_PIECES, _MOST_LINES, _LONGEST_HEADING = 200, 20, 60
 # How much of a clause's wording a criterion must account for, to be named by it.
 _NAMING_SHARE = 0.25
 
@@ -39,23 +39,15 @@ _SEVERAL_CODES = re.compile(
     rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*?{_AND}){_CODE.pattern}[.:)]?\s+"
 )
 _ALL_OF_THEM = re.compile(r"^(?:all|both)\b\W*")
-# `(1 of 2)`, `two points of the 3`, `no credit`
-_AWARD_IN_WORDS = re.compile(
-    rf"\({NUMBER}(?: ?/ ?| of | out of ){NUMBER}\)|"
-    rf"(?:{NUMBER_OR_WORD}|\bno|\bfull) (?:points?|marks?|credit)\b(?! of|, \d)(?: of (?:the )?{NUMBER})?",
-    re.IGNORECASE,
-)
 # `**Facts (5):** `
 _OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
-_COMMA = re.compile(r"[,;] (?![^()]{0,200}\))")
-_SHORT_MARK = re.compile(rf"[A-Za-z][^(),]{{0,40}} {NUMBER}(?:/{NUMBER})?(?: \([^()]{{0,200}}\))?\.?")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
 _ROW_OF_POINTS = re.compile(r"max|possible|available|out of|worth|weight")
 
 
 def one_mark_each(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Entry]:
     splitter = _Splitter(guide, rounds)
-    return numbered([piece for entry in entries for piece in splitter.split(entry)])
+    return numbered([piece for entry in splitter.with_whole_paragraphs(entries) for piece in splitter.split(entry)])
 
 
 class _Splitter:
@@ -109,16 +101,35 @@ class _Splitter:
         verdict = _ALL_OF_THEM.sub("", markdown[several.end() :])
         return [f"{code}) {verdict}" for code in codes[:_MOST_PIECES]]
 
-    def _by_words(self, block: Block, markdown: str) -> Iterator[str]:
+    def _category_opening(self, markdown: str) -> tuple[re.Match[str] | None, int | None]:
         name = _OPENING_NAME.match(markdown)
-        category = self._guide.categories.named(name[1].lower()) if name else None
+        return name, self._guide.categories.named(name[1].lower()) if name else None
+
+    def with_whole_paragraphs(self, entries: list[Entry]) -> Iterator[Entry]:
+        """A category's paragraph can be wrapped between its sentences."""
+        opener: Entry | None = None
+        for entry in entries:
+            is_plain = entry.block.kind == "text" and not entry.below and entry.parent is None
+            opens = is_plain and self._category_opening(entry.markdown)[1] is not None
+            if (
+                opener
+                and is_plain
+                and not (opens or entry.block.after_gap or entry.label)
+                and len(opener.lines) < _MOST_LINES
+            ):
+                opener.markdown += f"\n{entry.markdown}"
+                opener.lines = [*opener.lines, entry.block]
+                continue
+            opener = entry if opens and len(entry.markdown) > _LONGEST_HEADING else None
+            yield entry
+
+    def _by_words(self, block: Block, markdown: str) -> Iterator[str]:
+        name, category = self._category_opening(markdown)
         if name and category is not None:
             yield name[1]
             paragraph = markdown[name.end() :]
-            members = self._guide.members(category)
-            yield from (
-                _by_awards(paragraph, members) or _by_commas(paragraph, members) or self._by_clauses(block, paragraph)
-            )
+            members = {index: self._guide.rubric.criteria[index].points for index in self._guide.members(category)}
+            yield from marks_in_paragraph(paragraph, members) or self._by_clauses(block, paragraph)
         else:
             yield from self._by_clauses(block, markdown)
 
@@ -142,19 +153,3 @@ class _Splitter:
             return False
         ends_in_fraction = any(cluster.start > 0 and cluster.last and cluster.has("fraction") for cluster in found)
         return bool(clause.label) or ends_in_fraction or self._guide.criteria.best_share(clause.text) >= _NAMING_SHARE
-
-
-def _by_commas(paragraph: str, members: list[int]) -> list[str]:
-    """`range 2, mask 1 (no reason)`, for a category of two criteria."""
-    clauses = _COMMA.split(paragraph)
-    are_marks = len(clauses) == len(members) > 1 and all(map(_SHORT_MARK.fullmatch, clauses))
-    return clauses if are_marks else []
-
-
-def _by_awards(paragraph: str, members: list[int]) -> list[str]:
-    """A category's paragraph, cut after each `2 points`, if that gives one stretch for each of its criteria."""
-    ends = [found.end() for found in _AWARD_IN_WORDS.finditer(paragraph)]
-    if len(ends) != len(members):
-        return []
-    stretches = (paragraph[start:end].strip(" ,.;").lstrip(") ") for start, end in pairwise([0, *ends]))
-    return [f"#{index + 1} {stretch}." for index, stretch in zip(members, stretches, strict=True)]

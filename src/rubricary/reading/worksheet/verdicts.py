@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_TAKEN, UNIT, to_decimal
+from rubricary.reading.numbers import COUNT_WORDS, NUMBER, NUMBER_OR_WORD, NUMBER_TAKEN, UNIT, to_decimal
 
 Answer = Literal["yes", "no", "either", "pending"]
 # A box says whether a deduction applies. A tick or a cross can mean either.
@@ -31,7 +31,7 @@ class Phrase(NamedTuple):
 # A short word is an answer only when punctuation sets it apart: `late: no.`, and not `no source given`.
 _AFTER_EMOJI = r"(?<=[^\x00-\u25ff] )"
 _STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
-_ENDS = rf"(?=  |\t| {{0,9}}(?:$|[.,;:!)\]|\n{BOLD}(\"#]|-| so\b| since\b| because\b| here\b))"
+_ENDS = rf"(?=  |\t| {{0,9}}(?:$|\.(?!\w)|[,;:!)\]|\n{BOLD}(\"#]|(?<= )-|-(?![a-z])| so\b| since\b| because\b| here\b))"
 
 _NOT_APPLIED = (
     r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
@@ -103,10 +103,11 @@ NOT_SUBTRACTED = rf"(?:(?<!\d )|(?=-[\d.]++(?:$| ?[{BOLD}(,])))"
 AMOUNT = re.compile(
     rf"(?:(?<![\w)%/-]){NOT_SUBTRACTED}-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
-    rf"|t(?:ook|aken?|aking)(?: off| away| out|(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)(?: another| a further)? "
+    rf"|t(?:ook|aken?|aking)(?: off| away| out|(?: the)?(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)(?: another| a further)? "
     r"|\b(?:another|a further) (?=\S+(?: points?)? for )|\b(?:deducted|docked|lost): )"
     rf"(?P<a>{NUMBER_TAKEN})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_TAKEN})[ -]?{UNIT}? (?:penalty|deduction\b|off\b|deducted|docked|comes? off)"  # `2 points off`
+    rf"|(?<=each, )(?P<c>{NUMBER_OR_WORD}){UNIT}? in (?:all|total)"  # `2 each, 4 in all`
 )
 # `so 3 in all`
 _IN_ALL = re.compile(rf"(?<![-\w])({NUMBER_TAKEN}){UNIT}? (?:in all|in total|altogether)\b")
@@ -119,10 +120,15 @@ _LIMIT = re.compile(
     r"|[,(] ?-?[\d.]+ max\b"
 )
 
+_COMES_DOWN = re.compile(
+    rf"(?:\b(?:this|that|which|it) )?would (?:be|make|come to) (?:-|minus )?{NUMBER}[^.\d]{{0,40}}?"
+    rf"\b(?:limit|max|cap|stop|held)[^.\d]{{0,20}}?({NUMBER})(?:,? so (?:-|minus ){NUMBER})?"
+)
+
 _COUNTS = COUNT_WORDS | {"once": 1, "twice": 2, "thrice": 3, "both": 2, "several": 2, "multiple": 2}
 _WORDS = "|".join(COUNT_WORDS)
 _TIMES = re.compile(
-    r"(?<![a-z])[x×*] ?(\d{1,4})(?![\w%]|[.,]\d)"  # `×2`
+    r"(?<![a-z])(?!x\d\d\d? [a-z])[x×*] ?(\d{1,4})(?![\w%]|[.,]\d)"  # `×2`, but not the connector `x214`
     r"|(?<![\w.-])(\d{1,4}) ?[x×*](?![a-z]| ?\d)"  # `2x`
     r"|\b(?:count|times|occurrences|instances)[:=] ?(\d{1,4})\b"  # `count: 2`
 )
@@ -141,8 +147,15 @@ _SHORT_PRODUCT = len("1x10")
 # `counted above`
 _INCLUDED = re.compile(r"already|\b(?:included|counted|reflected|charged|taken) (?:in|above|under)\b|double[ -]count")
 QUOTATION = re.compile(r'"[^"]{1,400}"')
-_TAKING = re.compile(rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|\bcomes? off\b|\bso \S+ \w+ off\b")
+# `so -2`, `x2 = -4`, `the limit is -3`, `so 1 comes off`
+CONCLUDES = (
+    rf"(?:\bso|=|→|\w:|\b(?:limited|held|capped|stops|maxes out) (?:to|at)|\b(?:limit|max) is) {BOLD}?(?:-|minus )"
+    rf"(?!0(?![.,]\d)){NUMBER}(?! ?each)|\bso {NUMBER_TAKEN}{UNIT}? (?:comes? )?off\b"
+)
+_TAKING = re.compile(rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|(?<!nothing )\bcomes? off\b")
+_CONCLUDES = re.compile(CONCLUDES)
 _SOMETHING_SAID = re.compile(r'""|[a-z]{2}[^.]{12}\. ')
+_SOME_WORDS = re.compile(r"[a-z]{2}\W+[a-z]")
 _PRICED = re.compile(r"[1-9] ?[x×] ?-[\d.½]")  # `3 x -2`
 _SENTENCE_END = re.compile(r"\.\s|\n")
 # Text that ends in its second sentence, or some words into an aside.
@@ -179,7 +192,7 @@ class Verdict:
 
 def read_verdict(text: str) -> Verdict:
     """`text` is a simplified line without the rubric's own words."""
-    text = _LIMIT.sub("", QUOTATION.sub('""', text))
+    text = _without_limit(QUOTATION.sub('""', text))
     times = _TIMES.search(_PRODUCT.sub(_if_short, text))
     in_remark = times if times and _is_inside_a_sentence(times) else None
     matches = _PHRASE.finditer(text)
@@ -196,10 +209,19 @@ def read_verdict(text: str) -> Verdict:
     )
 
 
+def with_limit_applied(text: str) -> str:
+    """`That would be -5, but the limit is -3` as `so -3`."""
+    return _COMES_DOWN.sub(r"so -\1", text) if "would" in text else text
+
+
+def _without_limit(text: str) -> str:
+    return _LIMIT.sub("", with_limit_applied(text))
+
+
 def amounts_in(text: str) -> list[Decimal]:
     """The points that the text says are taken off, as positive numbers."""
-    text = _LIMIT.sub("", text)
-    named = [found["a"] or found["b"] for found in AMOUNT.finditer(text)]
+    text = _without_limit(text)
+    named = [found["a"] or found["b"] or found["c"] for found in AMOUNT.finditer(text)]
     summed = _IN_ALL.findall(text) if named else []
     return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text), *summed)]
 
@@ -210,7 +232,7 @@ def _answer(first: re.Match[str], later: Iterator[re.Match[str]]) -> Answer:
         return "yes"
     if phrase.yields_to_count and _count_in(_TIMES.search(text, 0, first.start())):
         return "yes"
-    if phrase.yields_to_count and _SOMETHING_SAID.search(text, 0, first.start()) and _PRICED.search(text, first.end()):
+    if phrase.yields_to_count and _goes_on_to_take(first):
         return "yes"
     if phrase.answer == "yes" and _is_contradicted(first, later):
         return "either"
@@ -221,6 +243,15 @@ def _follows_a_taking(denial: re.Match[str]) -> bool:
     """In `I took off 2. The others do not apply`, the denial is about something else."""
     earlier = _SENTENCE_END.split(denial.string[: denial.start()])[:-1]
     return any(_TAKING.search(sentence) or _count_in(_TIMES.search(sentence)) for sentence in earlier)
+
+
+def _goes_on_to_take(denial: re.Match[str]) -> bool:
+    """`three links, none of them real, so -3`"""
+    is_in_evidence = _SOME_WORDS.search(denial.string, 0, denial.start()) and not denial.string.endswith(
+        ": ", 0, denial.start()
+    )
+    later = denial.string[denial.end() :]
+    return bool(is_in_evidence and (_PRICED.search(later) or _CONCLUDES.search(later)))
 
 
 def _is_contradicted(yes: re.Match[str], later: Iterator[re.Match[str]]) -> bool:

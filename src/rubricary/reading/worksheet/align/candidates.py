@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import zip_longest
 
 from rubricary.reading.inline import stems
 from rubricary.reading.worksheet.claims import Marking
 from rubricary.reading.worksheet.clusters import clusters, is_citation
-from rubricary.reading.worksheet.entries import Entry, split_name
+from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.markings import cut, names_of
@@ -16,8 +17,8 @@ from rubricary.reading.worksheet.notations import MARKS, Token, has_kind, of_kin
 # How much of a line's wording a criterion accounts for.
 CLEAR_SHARE, FAIR_SHARE, FAINT_SHARE = 0.5, 0.35, 0.2
 
-# How far after its name a line's mark is looked for, in characters.
-_MARK_REACH = 25
+# How far into a line its name and its mark are looked for, in characters.
+_NAME_REACH = 30
 
 NEGATIVE_AMOUNT = re.compile(r"\W*-[\d.½]")  # `(-2)`
 _DETAIL_OR_DEDUCTION = re.compile(
@@ -52,12 +53,13 @@ class Candidate:
 
 
 def candidates_among(entries: list[Entry], guide: Guide) -> list[Candidate]:
-    candidates = (_candidate(entry, guide) for entry in entries if not _plays_another_part(entry, guide))
+    pairs = zip_longest(entries, entries[1:])
+    candidates = (_candidate(entry, guide) for entry, after in pairs if not _plays_another_part(entry, after, guide))
     return [candidate for candidate in candidates if _is_credible(candidate, guide)]
 
 
-def _plays_another_part(entry: Entry, guide: Guide) -> bool:
-    return _is_detail(entry) or _is_deduction(entry, guide) or _is_sum(entry, guide) or _is_title(entry)
+def _plays_another_part(entry: Entry, following: Entry | None, guide: Guide) -> bool:
+    return _is_detail(entry) or _is_deduction(entry, guide) or _is_sum(entry, following, guide) or _is_title(entry)
 
 
 def _is_detail(entry: Entry) -> bool:
@@ -72,21 +74,21 @@ def _is_deduction(entry: Entry, guide: Guide) -> bool:
     return entry.label in guide.rule_labels or bool(NEGATIVE_AMOUNT.match(entry.cell("max", "points")))
 
 
-def _is_sum(entry: Entry, guide: Guide) -> bool:
+def _is_sum(entry: Entry, following: Entry | None, guide: Guide) -> bool:
     has_code = len(entry.label) > 1 or bool(entry.label and entry.cells)
-    return not has_code and is_sum_line(entry) and not _only_sounds_like_one(entry, guide)
+    return not has_code and is_sum_line(entry) and not _only_sounds_like_one(entry, following, guide)
 
 
-def _only_sounds_like_one(entry: Entry, guide: Guide) -> bool:
-    """`Verdict: 1/2` and `net 0/2` are marks, where the rubric asks for a verdict, or for a net amount of 2 points."""
-    name, rest = split_name(entry.text)
+def _only_sounds_like_one(entry: Entry, following: Entry | None, guide: Guide) -> bool:
+    """`Verdict: 1/2`, `net 0/2` and `grade 1` are marks, where the rubric asks for a verdict, a net sum or a grade."""
     if guide.out_of_all in entry.text.replace(" ", "") or isinstance(entry.heads, str):
         return False
-    named = [guide.rubric.criteria[index].points for index in guide.criteria.resemblance(name)]
-    out_of = [token.values[1] for token in of_kind(tokens(rest[:_MARK_REACH]), "fraction")]
-    return bool(named) and (
-        bool(_VERDICT_WORD.match(name)) or (entry.block.kind == "item" and any(most in named for most in out_of))
-    )
+    named = [guide.rubric.criteria[index].points for index in guide.criteria.resemblance(entry.text[:_NAME_REACH])]
+    out_of = [token.values[1] for token in of_kind(tokens(entry.text[:_NAME_REACH]), "fraction")]
+    is_in_a_list = entry.block.kind == "item" or (following is not None and not following.block.after_gap)
+    is_like_the_next = following is not None and following.heads is None and not is_sum_line(following)
+    fits = any(most in named for most in out_of) if out_of else is_like_the_next and entry.zone == "marks"
+    return bool(named) and (bool(_VERDICT_WORD.match(entry.text)) or (is_in_a_list and fits))
 
 
 def _is_title(entry: Entry) -> bool:

@@ -46,6 +46,7 @@ class _Layout:
         self._places = {entry.index for entry in criteria}
         self._first, self._last = min(self._places), max(self._places)
         self._shapes = {entry.shape for entry in criteria}
+        self._looks = set(map(_look, criteria))
         self._tables = {entry.block.header for entry in criteria}
         self._continuing = _after_item_or_heading(entries)
 
@@ -64,7 +65,13 @@ class _Layout:
 
     def _follows_one(self, candidate: Candidate) -> bool:
         entry = candidate.entry
-        return bool(candidate.out_of) and not entry.block.after_gap and entry.index - 1 in self._places
+        is_next = not entry.block.after_gap and entry.index - 1 in self._places
+        return bool(candidate.out_of) and is_next and _look(entry) in self._looks
+
+
+def _look(entry: Entry) -> tuple[bool, bool]:
+    """Under lines that are all bold or all coded, a plain one is evidence."""
+    return entry.markdown.startswith("**"), bool(entry.label)
 
 
 def _after_item_or_heading(entries: list[Entry]) -> set[Entry]:

@@ -36,6 +36,8 @@ class Claim:
     out_of: Decimal | None = None
     end: int = 0
     concludes: bool = False
+    # Its number comes straight after the criterion's text, code or points.
+    is_next: bool = False
     # Awards that the line does not seem to give, but which would cast doubt on it if only they fit the total.
     rivals: tuple[Decimal, ...] = ()
     # The line has two numbers and no word for either: one is the points, so the other is taken for the award.

@@ -32,6 +32,9 @@ class Weighing:
         lead = [token._replace(kind="bracket") if token.kind == "number" else token for token in kept]
         claim = claim_of([*lead, *self._chosen.tokens], self._points, lead_length=len(self._marking.lead))
         claim.end = self._chosen.end if self._is_next and self._rank >= Rank.PLACED else self._end
+        claim.is_next = self._is_next or (
+            self._marking.reworded and self._chosen.apart and self._chosen is self._numbers[0].cluster
+        )
         claim.concludes = self._chosen.last and self._rank is Rank.SURE
         return claim
 

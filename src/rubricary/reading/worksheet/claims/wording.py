@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rubricary.reading.inline import words
 from rubricary.reading.worksheet.clusters import clusters, words_go_on
-from rubricary.reading.worksheet.notations import MARKS, NUMERIC, VERDICTS, Token, has_kind, tokens
+from rubricary.reading.worksheet.notations import MARKS, VERDICTS, Token, has_kind, tokens
 
 _LONGEST_WORD, _LONGEST_REWORDING, _LONGEST_LINE, _MARK_REACH = 30, 200, 1000, 120
 _END_OF_REWORDING = re.compile(r"\n|[.:;,]\s|\s[-→(]")  # the colon of `range named: yes`
@@ -24,7 +24,7 @@ def with_name_hidden(text: str, own_text: str, points: Decimal) -> str:
         if _is_of_the_name(figure, own, points):
             text = _hidden(text, *figure.span())
     said = tokens(text[: end.start() if end else _LONGEST_REWORDING])
-    if said and has_kind(tokens(text[said[0].end : said[0].end + _LONGEST_REWORDING]), *NUMERIC):
+    if said and has_kind(tokens(text[said[0].end : said[0].end + _LONGEST_REWORDING]), *MARKS):
         for token in said:
             if _is_a_word_of_the_name(token, text, own_text):
                 text = _hidden(text, token.start, token.end)

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from rubricary.reading.rubric.deductions import REPEATS
 from rubricary.reading.worksheet.deductions.matching import Identity, RuleMatcher
-from rubricary.reading.worksheet.deductions.mention import CAP_WORD, FAIL_WORD, HYPOTHETICAL, Kind, Mention
+from rubricary.reading.worksheet.deductions.mention import CAP_WORD, CONDITION, FAIL_WORD, HYPOTHETICAL, Kind, Mention
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
-from rubricary.reading.worksheet.verdicts import AMOUNT, amounts_in, read_verdict
+from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, amounts_in, read_verdict
 
 # The share of its words by which a clause with no amount or keyword can still mean a rule.
 _LEAST_SHARE = 0.3
@@ -20,7 +20,7 @@ _NEGATION_REACH = 14
 _ZERO = re.compile(r"\W*(?:zero|kill)")
 _YES = re.compile(r"\W*(?:yes|applie|trigger)")
 # `9 less 2 = 7`, `it lost 1 on tone`
-_ARITHMETIC = re.compile(r"\d ?[=→]|\bless \d|\blos[te]|\bearned|\bcost")
+_ARITHMETIC = re.compile(r"(?<![x×])\d ?[=→]|\bless \d|\blos[te]|\bearned|\bcost")
 # `all the links are real`
 _REASSURANCE = re.compile(r"\b(?:no|not|never|none|nothing|all|right|correct|real)\b|n't")
 
@@ -34,6 +34,9 @@ _LEADS_TO_RESULT = re.compile(r"(?:comes to|makes|gives|leaves|be) $")
 _LEADS_TO_SUBTRACTION = re.compile(r"(?:\d|earned),? $")
 # `that is an` automatic fail
 _DECLARES = re.compile(r"\b(?:(?:that|this|it|which)(?: is|'s)|therefore|hence|triggers) (?:an?|the)(?: \w+)? $")
+# cap `7 would apply`
+_WOULD = re.compile(r"(?: \S+){0,2} (?:would|could|might)\b")
+_CONCLUDES = re.compile(CONCLUDES)
 _THE = re.compile(r"\bthe $")
 # `8 before the` cap
 _BEFORE = re.compile(r"\bbefore (?:the )?$")
@@ -146,13 +149,14 @@ class _ClauseReader:
         # A line that opens with one label can go on to others.
         found = self._matcher.by_label(f"{self._text} {self._clause.sentence}" if self._entry.label else self._text)
         found = found or self._matcher.identify(self._entry, self._text, kind, amounts)
-        if found.is_named or not self._sign:
+        is_one_of_several = found.by_amount and len(AMOUNT.findall(self._clause.sentence)) > len(amounts)
+        if found.is_named or is_one_of_several or not self._sign:
             return found
         in_sentence = self._identify_by(self._clause.sentence, kind, amounts)
         if in_sentence.is_named or not amounts:
             return in_sentence
         in_both = self._identify_by(f"{self._clause.sentence_before} {self._clause.sentence}", kind, amounts)
-        return in_both if in_both.is_named else in_sentence
+        return in_both if in_both.is_named and self._matcher.can_cost(in_both.rule, amounts) else in_sentence
 
     def _identify_by(self, words: str, kind: Kind, amounts: list[Decimal]) -> Identity:
         return self._matcher.identify(
@@ -160,7 +164,7 @@ class _ClauseReader:
         )
 
     def _opens(self, kind: Kind) -> bool:
-        if not self._sign:
+        if not self._sign or _WOULD.match(self._text, len(self._lead) + len(self._sign)):
             return False
         if not _WORD.search(_CONNECTIVE.sub("", self._lead)):
             return True
@@ -178,6 +182,8 @@ class _ClauseReader:
         return rounds.names_another(self._scope(mention)) and not rounds.names_this(self._lead)
 
     def _is_hypothetical(self, mention: Mention) -> bool:
+        if _CONCLUDES.search(self._text) and not CONDITION.search(self._clause.sentence):
+            return False
         return bool(HYPOTHETICAL.search(self._lead) or HYPOTHETICAL.search(self._scope(mention)))
 
     def _scope(self, mention: Mention) -> str:

@@ -9,6 +9,7 @@ from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import Mention, without_opening, words_of
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.similarity import Wordings, end_of_copy
+from rubricary.reading.worksheet.verdicts import AMOUNT
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # A rule shorter than this, such as `automatic fail`, also opens many a sentence.
@@ -24,6 +25,8 @@ _NEGATION = re.compile(r"\b(?:no|not an?) $")
 _RESTATED = re.compile(rf"(?:\W|applie[ds]|yes|set-wide)*?(?:-[\d.½]|{NUMBER}{UNIT}? off\b)")
 # What makes `(-1 each)` the price, and not what was taken.
 _PRICE = re.compile(r"[\d.,]*(?: ?(?:pts?|points?))? (?:each|ea|per|apiece)\b")
+# `dead link: the second one, -1.`
+_CLOSING_AMOUNT = re.compile(rf"[a-z]{{2}}\W?, {BOLD}?-[\d.½]+\W*$")
 # `[-2]`
 _AMOUNT_IN_BOX = re.compile(r"\[-[\d.]+\]")
 # A closing `×2` is a part of the mark, and not evidence.
@@ -99,6 +102,8 @@ def _adds_nothing(entry: Entry, after: str) -> bool:
 
 
 def _restates_amount(before: str, after: str, source: str) -> bool:
+    if _CLOSING_AMOUNT.search(after) and not AMOUNT.search(before):
+        return True
     if restated := _RESTATED.match(after):
         return not _PRICE.match(after, restated.end())
     box = _AMOUNT_IN_BOX.match(before)

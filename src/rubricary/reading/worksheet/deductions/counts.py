@@ -77,7 +77,8 @@ def _count_by_amount(mention: Mention, rule: Deduction) -> int | None:
 def _from_times(mention: Mention, rule: Deduction, times: int, by_amount: int | None) -> Counts:
     if by_amount and cost(rule, by_amount) != cost(rule, times):
         return Counts([times, by_amount])
-    return Counts([times + mention.repeated])
+    said = mention.verdict.said_times
+    return Counts([times + mention.repeated], [said] if said and said != times else [])
 
 
 def _from_amount(mention: Mention, rule: Deduction, count: int) -> Counts:

@@ -19,7 +19,7 @@ _OPENING_COUNT = re.compile(r"[x×] ?\d|\d ?[x×] ")
 # `twice, in the summary`
 _OPENING_SAID_COUNT = re.compile(r"\W*(?:twice|thrice|\w+ times)\b")
 # `three dead links, so -3.`
-_CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full)? (-[\d.]+)\.?$")
+_CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full| [\w ]{1,20},)? (-[\d.]+)\.?$")
 
 _VERDICT_COLUMNS: tuple[Role, ...] = ("verdict", "award", "lost", "count")
 # `-2`, but not `2x`
@@ -43,6 +43,8 @@ def _of_line(entry: Entry, added: str) -> Verdict:
     if not entry.below:
         return verdict
     _take_count(verdict, entry.below[0].text)
+    if verdict.symbol == "ticked" and (taken := _CLOSING_AMOUNT.search(entry.below[-1].text)):
+        verdict.amounts += amounts_in(taken[1])
     if not verdict.has_box and not is_struck_out(entry):
         _take_lines_below(verdict, entry.below)
     return verdict
@@ -53,8 +55,6 @@ def _take_count(verdict: Verdict, next_line: str) -> None:
         verdict.times = read_verdict(next_line[:_COUNT_LENGTH]).times
     if _OPENING_SAID_COUNT.match(next_line):
         verdict.said_times = verdict.said_times or read_verdict(next_line[:_SAID_COUNT_LENGTH]).said_times
-    if verdict.symbol == "ticked" and (taken := _CLOSING_AMOUNT.search(next_line)):
-        verdict.amounts += amounts_in(taken[1])
 
 
 def _take_lines_below(verdict: Verdict, lines: list[Entry]) -> None:

@@ -147,6 +147,9 @@ class RuleMatcher:
         text = _OPENING_KEYWORD.sub(rf"\1{BOLD}", text)
         return self.without_other_rounds(self._label.sub(BOLD, text) if self._label else text)
 
+    def can_cost(self, rule: int | None, amounts: list[Decimal]) -> bool:
+        return any(rule in self._candidates(amount).fitting for amount in amounts)
+
     def adds_words(self, text: str, rule: int) -> bool:
         own = set(stems(_BOILERPLATE.sub("", text))).difference(stems(self.guide.rules.sources[rule]))
         return len(own) >= _LEAST_OWN_WORDS

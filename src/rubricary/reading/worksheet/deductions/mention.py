@@ -8,7 +8,7 @@ from rubricary.reading.inline import BOLD
 from rubricary.reading.rubric.deductions import CAP, FAIL
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.questions import Slot
-from rubricary.reading.worksheet.verdicts import Verdict
+from rubricary.reading.worksheet.verdicts import CONCLUDES, Verdict
 
 Kind = Literal["points", "cap", "fail"]
 
@@ -25,6 +25,7 @@ NOTHING = re.compile(
 HYPOTHETICAL = re.compile(
     r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b"
 )
+CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
 SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BOLD}?\s|;\s|\s[·•]\s")
 CLAUSE_BREAK = re.compile(
     r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
@@ -37,7 +38,7 @@ _OPENING = re.compile(
     r"|\b(?:deduction|penalty|less|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
     r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
-_SO_TAKEN = re.compile(rf"(?:\bso|=|→|->) ?{BOLD}?-[\d.½]")
+_SO_TAKEN = re.compile(CONCLUDES)
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
 # Anything shorter is a corrected number, and not a cancelled line.
 _SHORTEST_STRUCK_LINE = 8

@@ -8,6 +8,7 @@ from rubricary.reading.worksheet.deductions.clauses import Clause, read_clause
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
     CLAUSE_BREAK,
+    CONDITION,
     FAIL_WORD,
     HYPOTHETICAL,
     NOTHING,
@@ -17,7 +18,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
-from rubricary.reading.worksheet.verdicts import AMOUNT, QUOTATION
+from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, QUOTATION, with_limit_applied
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _MOST_SENTENCES, _MOST_CLAUSES = 60, 20
@@ -31,12 +32,14 @@ _SIGN_OF_ONE = re.compile(
     r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
     r"|appl[iy]|cost|taken"
 )
-_NAME_THEN_NOTHING = re.compile(r"\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)")
-_STATES_A_FACT = re.compile(r"\bapplies\b|\bis capped\b|(?:^|\bso |\bto |\bat )\W?-[\d.½]+\W*$")
-_CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
+_NAME_THEN_NOTHING = re.compile(
+    r"(?:i (?:found|see|have) )?nothing (?:to deduct|comes off)|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)"
+)
+_STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES}|^\W?(?:-|minus )[\d.½]+\W*$")
 _NO_OTHERS = re.compile(
-    r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"
-    r"|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else (?:applie|to deduct|comes off)"
+    r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))"
+    r"(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"
+    r"|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else(?: applie| to deduct| comes off|\.)"
 )
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
@@ -75,7 +78,7 @@ class ProseReader:
             return
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
             return
-        text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, text.replace("\n", " ")))
+        text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, with_limit_applied(text.replace("\n", " "))))
         follows_denial, before = False, ""
         for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
             clauses = []
@@ -98,7 +101,7 @@ class ProseReader:
         is_moot = False
         for clause in clauses:
             # `That would leave 4, but the cap applies.`
-            is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not _CONDITION.search(clause.sentence))
+            is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not CONDITION.search(clause.sentence))
             mention = None if is_moot else read_clause(clause, self._matcher)
             is_moot = is_moot or _makes_rest_moot(clause, mention)
             self.has_passed_over |= _is_passed_over(clause, mention)

@@ -8,8 +8,9 @@ from rubricary.reading.worksheet.zones import RULE_ZONES
 class Remarks:
     """`all_boxed`: every rule has a line with a box. `says_none`: the grader says that no points are deducted."""
 
-    def __init__(self, docket: Docket, *, all_boxed: bool, says_none: bool) -> None:
+    def __init__(self, docket: Docket, *, all_boxed: bool, says_none: bool, has_total: bool) -> None:
         self._docket, self._all_boxed, self._says_none = docket, all_boxed, says_none
+        self._has_total = has_total
         self._kinds_in_force = {each.kind for each in docket.ruled.values() if _may_be_in_force(each)}
 
     def rule(self, mentions: list[Mention]) -> None:
@@ -74,8 +75,10 @@ class Remarks:
             return True
         if mention.opens:
             return False
-        if mention.by_amount or mention.kind != "points":
-            return mention.by_amount
+        if mention.by_amount:
+            return True
+        if mention.kind != "points":
+            return self._says_none and mention.verdict.answer is None and not self._has_total
         if _in_zone(mention):
             return self._says_none and not mention.verdict.amounts
         return self._says_none or "points" in self._kinds_in_force

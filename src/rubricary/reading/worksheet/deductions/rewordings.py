@@ -23,7 +23,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
-from rubricary.reading.worksheet.verdicts import AMOUNT, NOT_SUBTRACTED, Verdict, amounts_in, read_verdict
+from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, NOT_SUBTRACTED, Verdict, amounts_in, read_verdict
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # The most words that can name a deduction before its answer, and before its amount. More make a sentence.
@@ -36,6 +36,7 @@ _NAMING_SHARE = 0.6
 _TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
 # All but the spaces, bars and dashes between cells.
 _PLAIN = re.compile(r"[^\s|—]+")
+_CONCLUDES = re.compile(CONCLUDES)
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
@@ -51,7 +52,7 @@ _TERSE_AMOUNT = re.compile(rf"(?<![\w)/%-]){NOT_SUBTRACTED}-\.?[\d½]|[x×]\d -\
 _QUOTE_OR_ASIDE = re.compile(r'"[^"]*"|\([^()]*\)')
 _WORD_OR_QUOTE = re.compile('[a-z"]')
 # What stands before the amount in `I skipped the -2` or `so 9 -2`.
-_TALK_OF_AMOUNT = re.compile(r"\b(?:no|the) $|\bso\b|=")
+_TALK_OF_AMOUNT = re.compile(r"\b(?:no|the) $|\bso\b|(?<![x×]\d )(?<![x×]\d)=")
 # `dead link → -2`, `[-2] dead link`
 _AMOUNT_TAKEN = re.compile(rf"(?:→|->|^=) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]")
 # `no dead links`
@@ -203,7 +204,9 @@ class _Line:
 
     def _says_none(self) -> bool:
         names_its_rule = self._entry.cells or self._is_labelled or _NO_AS_TAG.match(self._text)
-        return bool(NOTHING.match(self._text)) and not names_its_rule
+        return (
+            bool(NOTHING.match(self._text)) and not names_its_rule and not _CONCLUDES.search(self._text[:_ANSWER_REACH])
+        )
 
     def _has_several(self) -> bool:
         """`-1 late, -2 rude` is read clause by clause."""

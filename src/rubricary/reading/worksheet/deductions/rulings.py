@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from rubricary.reading.worksheet.deductions.copies import read_copy
+from rubricary.reading.worksheet.deductions.counts import drifted_amount
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.extras import rule_on_extra
 from rubricary.reading.worksheet.deductions.lists import DeductionList
@@ -48,7 +49,7 @@ class RulingReader:
         has_value = any(value for (kind, _), value in self._book.values.items() if kind == "times")
         return has_value or any(map(_is_touched, self._docket.ruled.values()))
 
-    def read(self, *, is_contract: bool) -> None:
+    def read(self, *, is_contract: bool, has_total: bool) -> None:
         """The listed lines first, then the prose, then the evidence: each rules only on what is left."""
         if is_contract:
             self._set_aside_loose_notes()
@@ -58,7 +59,7 @@ class RulingReader:
         all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
         DeductionList(listed, self._docket, is_contract=is_contract).rule()
         prose = list(self._prose.mentions(self._entries, read_as=""))
-        Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none).rule(prose)
+        Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none, has_total=has_total).rule(prose)
         has_section = bool(listed) or self._prose.says_none or any(each.entry.zone in RULE_ZONES for each in prose)
         if not all_boxed and not self._prose.says_none:
             self._search_evidence(has_section=has_section)
@@ -107,7 +108,9 @@ class RulingReader:
 
     def _is_news(self, mention: Mention) -> bool:
         is_named = mention.rule is not None and not mention.by_amount
-        return is_named and mention.rule not in self._docket.ruled and mention.verdict.answer != "no"
+        if not is_named or drifted_amount(mention, self._rules[mention.slot[1]]):
+            return False
+        return mention.rule not in self._docket.ruled and mention.verdict.answer != "no"
 
     def _has_prose(self) -> bool:
         """Whether there are words, other than marks, their indented evidence and bare sums, that could hide a rule."""

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from rubricary.reading.numbers import to_decimal
+from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
 from rubricary.reading.worksheet.claims import Marking, read_claim
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures.figure import Figure, Rank
@@ -21,6 +21,7 @@ _CLOSING_LINES, _CLOSING_SENTENCES = 3, 20
 
 # A quick test that spares most lines a closer reading.
 _ANY_NUMBER = re.compile(r"[\d½]|zero| out of ")
+_ONLY_A_NUMBER = re.compile(rf"({NUMBER}){UNIT}?")
 _CONDITIONAL = re.compile(r"\bwould|\bif\b")
 
 
@@ -51,11 +52,17 @@ class _Finder:
     def closing_total(self) -> Figure | None:
         """With no other total, the last lines may give one in passing: `I make that 17.`"""
         for entry in filter(self._is_remark, reversed(self._entries[-_CLOSING_LINES:])):
-            sentences = SENTENCE_BREAK.split(entry.text + " ")[:_CLOSING_SENTENCES]
-            for number in filter(None, map(self._in_passing, reversed(sentences))):
+            for number in self._given_in_passing(entry):
                 value = to_decimal(number)
                 return Figure("total", value, entry, Rank.MENTIONED) if value <= self._most else None
         return None
+
+    def _given_in_passing(self, entry: Entry) -> Iterator[str]:
+        """The last comes first."""
+        if entry.block.after_gap and entry.block.kind == "text" and (alone := _ONLY_A_NUMBER.fullmatch(entry.text)):
+            yield alone[1]
+        sentences = SENTENCE_BREAK.split(entry.text + " ")[:_CLOSING_SENTENCES]
+        yield from filter(None, map(self._in_passing, reversed(sentences)))
 
     def _is_remark(self, entry: Entry) -> bool:
         return not entry.read_as and entry.heads is None and entry.label not in self._guide.rule_labels

@@ -24,7 +24,8 @@ VALUE = re.compile(
 # A word that makes the next number something other than the score: `up from 6`.
 HEDGE = re.compile(
     r"\b(?:would\w*|could|might|had|if|otherwise|without|instead of|than|from|was|were|vs|versus|at most|max\w*|"
-    r"threshold|pass mark|average|unless|needs?|expected|considered|tempted|(?<!with the )(?<!after the )cap(?! appl)(?: of| is|:)?)\b|'d\b"
+    r"threshold|pass mark|average|unless|needs?|expected|considered|tempted"
+    r"|(?<!with the )(?<!after the )cap(?! appl)(?: of| is|:)?)\b|'d\b"
 )
 _CONDITIONAL = re.compile(r"\bwould|'d\b|\bif\b")
 # Where a hedge ends: `was 6, but`, `from 6 to `.

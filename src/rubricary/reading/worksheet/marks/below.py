@@ -75,11 +75,18 @@ def _unlabelled_marks(claim: Claim, found: list[Claim], points: Decimal) -> list
         return []
     explicit = [each for each in found if each.style == "number" and each.trust == "firm" and each.out_of == points]
     if claim.style not in _UNMARKED:
-        return [each for each in explicit if _opens_its_line(each)]
+        return [each for each in explicit if _opens_its_line(each)] or _less_than_ticked(claim, found[:1])
     # A chance `true` or `fine` at the end of the evidence does not tick an empty box.
     closing = [each for each in found[-1:] if claim.style != "empty" or each.style == "number"]
     concluding = [each for each in closing if each.concludes and each.out_of in (None, points)]
     return explicit or concluding or _possible_marks(claim, found, points)
+
+
+def _less_than_ticked(claim: Claim, first: list[Claim]) -> list[Claim]:
+    """`1 only: no source`, straight under a ticked box."""
+    numbers = [each for each in first if each.style == "number" and _opens_its_line(each) and each.out_of is None]
+    fitting = [each for each in numbers if each.options < claim.options and any(each.options)]
+    return [replace(each, trust="likely") for each in fitting if each.options[0] * 4 % 1 == 0]
 
 
 def _possible_marks(claim: Claim, found: list[Claim], points: Decimal) -> list[Claim]:

@@ -12,6 +12,9 @@ from rubricary.reading.worksheet.questions import Trust
 # The styles that a skeleton has before anyone marks it.
 UNTOUCHED = frozenset(("bare", "empty", "pending"))
 
+# The share of plain numbers that shows marking by numbers to be the grader's habit.
+_ENOUGH_NUMBERS = 1 / 3
+
 _UNFINISHED = re.compile(
     r"\bwip\b|in progress|unfinished|not (?:yet )?(?:finished|graded)|to be (?:graded|continued)", re.IGNORECASE
 )
@@ -22,6 +25,9 @@ class Habits:
         self._styles = styles = Counter(claim.style for claim in claims)
         self._has_total = has_total
         self._number_share = styles["number"] / max(len(claims), 1)
+        self._is_in_their_place = sum(
+            claim.is_next and claim.style == "number" for claim in claims
+        ) >= _ENOUGH_NUMBERS * len(claims)
         self._pairs_numbers = sum(claim.is_paired for claim in claims) > max(len(claims) / 2, 1)
         self._only_overwrites = styles.keys() <= {"overwritten", "bare"}
         # `(1)` may be copied from an older rubric, but `(0)` is an award.
@@ -35,8 +41,8 @@ class Habits:
             return replace(claim, options=(ZERO,), trust="guess" if "empty" in styles else "likely")
         if claim.is_paired and claim.trust == "likely" and self._pairs_numbers:
             return replace(claim, trust="firm")
-        if claim.style == "loose" and self._number_share >= 0.5:
-            return replace(claim, trust="likely")
+        if claim.style == "loose" and self._number_share >= _ENOUGH_NUMBERS:
+            return replace(claim, trust="firm" if claim.is_next and self._is_in_their_place else "likely")
         if claim.style == "empty" and "cross" not in styles and "tick" not in styles:
             return replace(claim, trust="likely" if self._has_total and self._number_share > 0.5 else "guess")
         if self._is_marked_by_its_points(claim):

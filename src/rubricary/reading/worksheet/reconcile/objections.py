@@ -52,7 +52,7 @@ class _Objections:
         if all(each.choices[place] == self._chosen.choices[place] for each in self._competitors):
             return None
         # At the floor, or under a cap, more deductions or fewer can give one score. The plainest reading then stands.
-        if question.is_plain and self._all_score_alike and self._pool.confirms(question):
+        if (question.is_plain or question.is_from_prose) and self._all_score_alike and self._pool.confirms(question):
             return None
         return "The total does not settle it." if self._stated else "No total settles it."
 
