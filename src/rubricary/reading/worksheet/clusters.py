@@ -19,7 +19,7 @@ _GOES_ON = re.compile(
 )
 # The characters before a cluster that set it apart: `text: 1`, `text  1`.
 _SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| |\") $|^$|[-:|(\[\n.…\t{BOLD}]$")
-_SEPARATOR = re.compile(r",|  |\t")  # `yes, 4/4`
+_SEPARATOR = re.compile(r",|  |\t|(?<=\d) \(| - ")  # `yes, 4/4`, `2/2 (4 of 4)`
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _CLOSING_PUNCTUATION = f" .!)]{BOLD}"
 # How far to look for a word, before and after a cluster.

@@ -58,7 +58,7 @@ _SHORT_NO = (
 _NONE_OR_ZERO = (
     r" (?:no|nope|none)\.?$"
     rf"|{_STARTS}(?:none (?:found|seen|here|of|in|that|this|so|i|to|at|were|was|are|is)\b|-?0{UNIT}?{_ENDS}(?![.,]\d))"
-    r"|[x×] ?0\b(?![.,]\d)"
+    r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
 _DID_NOT = r"^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"
@@ -68,10 +68,10 @@ _UNDECIDED = (
 )
 _APPLIED = (
     r"\b(?:applied|applies|applying|costs|triggered|incurred|invoked|tripped)\b"
-    rf"|{_STARTS}(?:yes|yep|yup)\b| yes\.?$"
+    rf"|(?:{_STARTS}|(?<=-\d ))(?:yes|yep|yup)\b| yes\.?$"
 )
 _SHORT_YES = (
-    rf"{_STARTS}(?:y|hit|true|apply|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
+    rf"{_STARTS}(?:y|hit|true|apply|applicable|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
     rf"|fulfilled|present|confirmed|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
 )
 
@@ -103,16 +103,19 @@ NOT_SUBTRACTED = rf"(?:(?<!\d )|(?=-[\d.]++(?:$| ?[{BOLD}(,])))"
 AMOUNT = re.compile(
     rf"(?:(?<![\w)%/-]){NOT_SUBTRACTED}-"  # `-2`, but not `5 - 2` or `1-2`
     r"|\bminus |\b(?:deduct(?:ed|ing)?|dock(?:ed|ing)?|subtract(?:ed|ing)?|less|los[te]s?"  # `docked two`
-    rf"|t(?:ook|aken?|aking)(?: off| away| out|(?: the)?(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)(?: another| a further)? "
+    rf"|t(?:ook|aken?|aking)(?: off| away| out|(?: the)?(?= {NUMBER_TAKEN}{UNIT}))|costs?(?: it)?)"
+    rf"(?: another| a further|(?: the)?(?: full)?(?= {NUMBER_TAKEN}{UNIT}))? "
     r"|\b(?:another|a further) (?=\S+(?: points?)? for )|\b(?:deducted|docked|lost): )"
     rf"(?P<a>{NUMBER_TAKEN})(?![\w/]*[/\d])"
     rf"|(?P<b>{NUMBER_TAKEN})[ -]?{UNIT}? (?:penalty|deduction\b|off\b|deducted|docked|comes? off)"  # `2 points off`
     rf"|(?<=each, )(?P<c>{NUMBER_OR_WORD}){UNIT}? in (?:all|total)"  # `2 each, 4 in all`
 )
 # `so 3 in all`
-_IN_ALL = re.compile(rf"(?<![-\w])({NUMBER_TAKEN}){UNIT}? (?:in all|in total|altogether)\b")
+_IN_ALL = re.compile(rf"(?<!\w)({NUMBER_TAKEN}){UNIT}? (?:in all|in total|altogether)\b")
 # The 3 of `1 × 3 = 3`.
-_WORKED_OUT = re.compile(rf"[x×*] ?-?[\d.]{{1,3}}\)? ?(?!= \d{{3}})(?:=|→|->) ?{BOLD}?({NUMBER})")
+_WORKED_OUT = re.compile(rf"(?:[x×*@]|times at) ?-?[\d.]{{1,3}}\)? ?(?!= \d{{3}})(?:=|→|->) ?[({BOLD}]?({NUMBER})")
+# `2 cases, -2`
+_COUNT_THEN_AMOUNT = re.compile(rf"\b(?:twice|times|cases|occurrences|instances|of them|of these)\W+-{NUMBER}")
 # `up to -6`, `(3 max)`: a copied limit is not an amount that was taken.
 _LIMIT = re.compile(
     r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?|at most|no more than)(?: of| to| is)?:? ?"
@@ -135,11 +138,13 @@ _TIMES = re.compile(
 _SAID_TIMES = re.compile(
     r"\b(once|twice|thrice)\b"
     rf"|(?<![\w.-])(\d{{1,3}}|{_WORDS}) (?:separate )?"  # `three times`
-    r"(?:times?|occurrences?|instances?|counts|of (?:these|them))\b"
+    r"(?:times?|occurrences?|instances?|cases|counts|of (?:these|them))\b"
     rf"|(?:^|\(|- |(?<=yes), )({_WORDS}|(?<=yes, )\d)(?=[:)]|(?<=\d)(?: \(|$| {BOLD}))"  # `(two)`, `yes, 2`
 )
 # `both links are dead`
-_ANY_COUNT = re.compile(rf"(?<![\w.$£€:/\[-])([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)")
+_ANY_COUNT = re.compile(
+    rf"(?<![\w.$£€:/\[-])(?<!turn )(?<!call )(?<!step )(?<!line )([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)"
+)
 # `640 x 480` is evidence. A product as short as `1 x 2` is an amount and its count.
 _PRODUCT = re.compile(r"(?<![\d.-])[\d.]+ ?[x×*] ?\d[\d.]*(?: ?= ?[\d.]+)?")
 _SHORT_PRODUCT = len("1x10")
@@ -180,6 +185,8 @@ class Verdict:
     may_be_included: bool
     # The answer comes after a whole sentence, or a quotation.
     is_late: bool = False
+    # The last amount is worked out: `so -2`, `= -2`, `2 in all`.
+    concludes: bool = False
 
     @property
     def has_box(self) -> bool:
@@ -205,6 +212,7 @@ def read_verdict(text: str) -> Verdict:
         said_times=_count_in(_SAID_TIMES.search(text) or in_remark),
         counts=[_count(word) for word in _ANY_COUNT.findall(text)],
         may_be_included=bool(_INCLUDED.search(text)),
+        concludes=any(pattern.search(text) for pattern in (_CONCLUDES, _IN_ALL, _WORKED_OUT, _COUNT_THEN_AMOUNT)),
         is_late=first is not None and bool(_SOMETHING_SAID.search(text, 0, first.start())),
     )
 

@@ -12,6 +12,7 @@ from rubricary.reading.worksheet.claims.wording import with_name_hidden
 from rubricary.reading.worksheet.clusters import Cluster, can_be_awarded, clusters
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.verdicts import QUOTATION
 
 _END_OF_REWORDING = re.compile(r"\n|[.:;]\s|\s-\s")  # the colon of `range named: yes`
 _HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|(?<!\d)(?:½|0?\.5\b)")  # `[x] text, though only partly`
@@ -158,7 +159,8 @@ class _Line:
         )
 
     def _hints_at_part(self) -> bool:
-        return bool(_HINTS_AT_PART.search(self._marking.rest, self._end)) and not _HINTS_AT_PART.search(self._own_text)
+        remarks = QUOTATION.sub("", self._marking.rest[self._end :])
+        return bool(_HINTS_AT_PART.search(remarks)) and not _HINTS_AT_PART.search(self._own_text)
 
     def _is_next(self, cluster: Cluster) -> bool:
         return cluster.is_next_after(self._end)

@@ -75,6 +75,8 @@ def _beside_the_points(copied: list[Token], verdict: Claim, points: Decimal, out
         return None
     award = values[0] if is_several and values[0] < values[1] == points else values[-1]
     trust: Trust = "likely" if is_several else "firm"
+    if verdict.style == "undefined" and values[0] == points > award:
+        trust = "firm"
     return Claim("number", (award,), trust, out_of or max(values[:2]), is_paired=len(values) == 2 and points in values)
 
 
@@ -144,7 +146,9 @@ def _verdict(said: list[Token], points: Decimal) -> Claim:
     if tallies := of_kind(said, "tally"):
         return _from_tally(tallies[0].text.replace(" ", ""), points)
     if "half" in kinds:
-        return Claim("verdict", (points / 2,), "likely")
+        # Of 2 points, half is 1. A grader who means `half a point` can leave out the last two words.
+        is_plain = points <= 1 or "partial" in kinds or any(token.text != "half" for token in of_kind(said, "half"))
+        return Claim("verdict", (points / 2,), "firm" if is_plain else "likely")
     if kinds & {"partial", "pending"}:
         return Claim("undefined")
     if "none" in kinds:
@@ -172,7 +176,7 @@ def _failure(said: list[Token], points: Decimal) -> Claim:
 
 def _success(said: list[Token], points: Decimal) -> Claim:
     if passes := of_kind(said, "full"):
-        is_in_words = all(token.text.isalpha() for token in passes)
+        is_in_words = all(token.starts_with_letter for token in passes)
         return Claim("verdict" if is_in_words else "tick", (points,))
     if has_kind(said, "cross"):
         is_only_a_letter = all(token.text in ("x", "(x)") for token in said)

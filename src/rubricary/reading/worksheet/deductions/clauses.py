@@ -4,9 +4,16 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from rubricary.reading.rubric.deductions import REPEATS
 from rubricary.reading.worksheet.deductions.matching import Identity, RuleMatcher
-from rubricary.reading.worksheet.deductions.mention import CAP_WORD, CONDITION, FAIL_WORD, HYPOTHETICAL, Kind, Mention
+from rubricary.reading.worksheet.deductions.mention import (
+    CAP_WORD,
+    CONDITION,
+    FAIL_WORD,
+    HYPOTHETICAL,
+    Kind,
+    Mention,
+    gives_a_price,
+)
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, amounts_in, read_verdict
@@ -37,6 +44,9 @@ _DECLARES = re.compile(r"\b(?:(?:that|this|it|which)(?: is|'s)|therefore|hence|t
 # cap `7 would apply`
 _WOULD = re.compile(r"(?: \S+){0,2} (?:would|could|might)\b")
 _CONCLUDES = re.compile(CONCLUDES)
+# `I am taking the` -2
+_TAKES_THE = re.compile(r"\b(?:t(?:ook|aken?|aking)|appl(?:y|ied|ying)|that is|that's) the $")
+SPEAKS_OF_POINTS = re.compile(r"\b(?:points?|marks?|pts|deduct\w*|dock\w*|penal\w+|off|minus|costs?|each)\b|-[\d.½]")
 _THE = re.compile(r"\bthe $")
 # `8 before the` cap
 _BEFORE = re.compile(r"\bbefore (?:the )?$")
@@ -47,7 +57,7 @@ _DENIES = re.compile(
     r"|n't)\b(?:\W+\w+){0,4}\W*$"
 )
 # `no` -2. It takes more to deny points, as `did not search -2` applies them.
-_DENIES_POINTS = re.compile(r"\bno (?:\w+ )?$|\bnothing\b")
+_DENIES_POINTS = re.compile(r"\bno (?:\w+ )?$|\bnothing\b|(?:\bnot|n't|\bnever) (?:been )?$")
 _CONNECTIVE = re.compile(r"\b(?:and|also|plus|an?|score|total|result|final|verdict|then|so)\b")
 _WORD = re.compile(r"[a-z]{2}")
 
@@ -117,7 +127,11 @@ class _ClauseReader:
             return True
         if self._clause.follows_denial:
             return False
-        return any(share >= _LEAST_SHARE for share in self._matcher.guide.rules.resemblance(self._text).values())
+        shares = self._matcher.guide.rules.resemblance(self._text)
+        best = max(shares, key=shares.__getitem__, default=None)
+        # Among the deductions, a cap or a fail that applies is called one.
+        is_in_its_zone = self._entry.zone != "deductions" or self._matcher.kind_of(best, otherwise="fail") == "points"
+        return best is not None and shares[best] >= _LEAST_SHARE and is_in_its_zone
 
     def _is_result(self) -> bool:
         if _LEADS_TO_RESULT.search(self._lead):
@@ -141,7 +155,8 @@ class _ClauseReader:
             listed=False,
             opens=self._opens(kind),
             by_amount=by_amount,
-            is_effect=bool(amounts) and not REPEATS.search(self._text),
+            is_hint=not self._sign and not SPEAKS_OF_POINTS.search(self._clause.sentence),
+            is_effect=bool(amounts) and not gives_a_price(self._text),
         )
 
     def _identify(self, kind: Kind, amounts: list[Decimal]) -> Identity:
@@ -174,6 +189,8 @@ class _ClauseReader:
     def _is_act(self, kind: Kind) -> bool:
         """`I docked 2` and `that is an automatic fail` apply one. `the -2` only speaks of it."""
         if _ACT.match(self._sign) and not _THE.search(self._lead):
+            return True
+        if _TAKES_THE.search(self._lead):
             return True
         return kind != "points" and bool(_DECLARES.search(self._lead))
 

@@ -85,7 +85,8 @@ def _from_amount(mention: Mention, rule: Deduction, count: int) -> Counts:
     said = mention.verdict.said_times
     if said and cost(rule, said) == cost(rule, count):
         return Counts([said])
-    is_taken = mention.restates_amount or mention.verdict.amounts[0] != rule.points or mention.entry.cells
+    is_final = mention.restates_amount or mention.verdict.concludes or bool(mention.entry.cells)
+    is_taken = is_final or mention.verdict.amounts[0] != rule.points
     return Counts([count] if is_taken else [count, 1])
 
 
@@ -97,7 +98,7 @@ def _from_words(mention: Mention, rule: Deduction, said: int) -> Counts:
 
 def _from_silence(mention: Mention, rule: Deduction) -> Counts:
     """With no count it is once, though the evidence may tell of more."""
-    is_complete = mention.is_copy or mention.restates_amount or mention.is_effect
+    is_complete = mention.verdict.concludes or mention.is_copy or mention.restates_amount or mention.is_effect
     if is_complete or not rule.repeats:
         return Counts([1])
     if mention.verdict.symbol == "ticked":

@@ -15,8 +15,16 @@ def rule_on_extra(line: Mention, docket: Docket) -> None:
             docket.report_unknown(line, harmless=True)
     elif verdict.amounts or verdict.answer or verdict.symbol or line.opens:
         docket.report_unknown(line)
-    elif not docket.has_ruled_on_all_points and not line.reassures:
+    elif not (docket.has_ruled_on_all_points or line.reassures or _is_an_aside(line, docket)):
         docket.doubt(line)
+
+
+def _is_an_aside(line: Mention, docket: Docket) -> bool:
+    """A signature, or a remark that is like no rule, under lines that each say what they take or that they do not."""
+    says_more = line.verdict.times or line.verdict.said_times
+    return not says_more and (
+        len(line.entry.text.split()) == 1 or any(each.is_decided for each in docket.ruled.values())
+    )
 
 
 def _dismisses_something_else(line: Mention) -> bool:
@@ -49,4 +57,5 @@ def _merge(earlier: Mention, line: Mention) -> None:
 def _contradicts(earlier: Mention, line: Mention) -> bool:
     dismisses_one_case = line.is_off and not line.quotes_rubric
     is_only_copied = line.is_copy and not line.verdict.symbol
-    return earlier.is_off != line.is_off and not dismisses_one_case and not is_only_copied
+    is_only_talk = earlier.is_off and not (line.applies or line.opens or line.verdict.symbol)
+    return earlier.is_off != line.is_off and not (dismisses_one_case or is_only_copied or is_only_talk)

@@ -8,6 +8,7 @@ from rubricary.reading.inline import BOLD
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.questions import Reading, Trust
+from rubricary.reading.worksheet.verdicts import AMOUNT
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _ARROW_TO_AMOUNT = re.compile(rf"\W*?(?:→|->|=>|=) ?{BOLD}?-[\d.½]")
@@ -122,14 +123,14 @@ class DeductionList:
         return len(own) > 1 or len(self._listed) == len(rules)
 
     def _are_those_left_standing(self, bare: list[Mention]) -> bool:
-        """The other lines are all off: struck out, or without the amount that these have."""
-        if self._some_apply or not self._some_are_off:
+        """The lines that are off are struck out, or lack the amount that these have."""
+        if not self._some_are_off:
             return False
-        if any(line.entry.struck for line in self._listed):
+        if not self._some_apply and any(line.entry.struck for line in self._listed):
             return True
-        others = set(self._listed).difference(bare)
-        these_have_amounts = all(line.verdict.amounts and not line.quotes_rubric for line in bare)
-        return these_have_amounts and not any(any(line.verdict.amounts) or line.quotes_rubric for line in others)
+        off = [line for line in self._decided if not line.applies]
+        priced = [line for line in off if line.kind == "points"] or off
+        return all(map(_shows_an_amount, bare)) and not all(map(_shows_an_amount, priced))
 
     def _are_those_left_untouched(self, bare: list[Mention]) -> bool:
         """The other lines all apply, and several of these are just as the rubric has them."""
@@ -141,7 +142,7 @@ class DeductionList:
         is_apart = entry.zone in RULE_ZONES or entry.category is None or entry.block.after_gap
         is_apart = self._has_left_the_marks = is_apart or (self._has_left_the_marks and entry.index == self._next)
         self._next = entry.index + 1
-        if self._some_are_off or not is_apart or line.verdict.may_be_included:
+        if (self._some_are_off and not line.verdict.concludes) or not is_apart or line.verdict.may_be_included:
             self._docket.guess(line)
             return
         self._docket.apply(line, self._trust_in_chosen(line))
@@ -159,7 +160,11 @@ class DeductionList:
 
     def _rule_on_skeleton(self, bare: list[Mention]) -> None:
         for line in bare:
-            if not _is_untouched(line):
+            if line.has_own_words or line.by_amount:
+                self._docket.apply(
+                    line, "likely" if line.opens and self._some_apply else "guess", or_not=not self._some_apply
+                )
+            elif not _is_untouched(line):
                 self._docket.guess(line)
         copies = [line for line in bare if _is_untouched(line)]
         if not copies:
@@ -178,6 +183,11 @@ class DeductionList:
 
 def _reading(lines: list[Mention], applies: Callable[[Mention], bool]) -> Reading:
     return {line.slot: Decimal(line.verdict.said_times or 1) if applies(line) else Decimal(0) for line in lines}
+
+
+def _shows_an_amount(line: Mention) -> bool:
+    """A verdict leaves out an amount that is copied from the rubric, so the line itself is searched too."""
+    return any(line.verdict.amounts) or (line.quotes_rubric and bool(AMOUNT.search(line.entry.text[: line.copy_end])))
 
 
 def _is_bare(line: Mention) -> bool:

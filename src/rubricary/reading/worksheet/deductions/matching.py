@@ -31,7 +31,7 @@ _KIND_OF_ZONE: dict[str, Kind] = {"fails": "fail", "caps": "cap"}
 _NUMBER = re.compile(NUMBER)
 _WORD_AND_AMOUNT = re.compile(rf"\b[a-z]+ -({NUMBER})")
 # `held to 6`
-_LOOSE_CAP = re.compile(rf"\b(?:max(?:imum)?|limit(?:ed)?|held)(?: of| to| at)? ({NUMBER})")
+_LOOSE_CAP = re.compile(rf"\b(?:max(?:imum)?|limit(?:ed)?|held)(?: of| to| at)? {BOLD}?({NUMBER})")
 # `capped at 6`
 _NUMBERED_CAP = re.compile(r"\bcap\w*:? (?:(?:at|to|of) )?\d")
 # `capped at -3` limits one deduction, and not the score.

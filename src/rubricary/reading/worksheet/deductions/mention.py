@@ -38,6 +38,9 @@ _OPENING = re.compile(
     r"|\b(?:deduction|penalty|less|yes|no|y|n|applied|not applied|cap|automatic fail)\W?(?::| -)"  # `penalty:`
     r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
+_PRICE = re.compile(
+    r"(?:[\d½]|points?|pts?|marks?)\W{0,3}(?:off )?(?:for )?(?:each|every|per|apiece|ea|a pop)\b|^\W*each\b|\d ?/ ?(?:occ|inst)"
+)
 _SO_TAKEN = re.compile(CONCLUDES)
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
 # Anything shorter is a corrected number, and not a cancelled line.
@@ -62,6 +65,8 @@ class Mention:
     copy_end: int = 0
     # It has the rubric's words and nothing more.
     is_copy: bool = False
+    # It has some of a rule's words, in a sentence that does not speak of points.
+    is_hint: bool = False
     # It has several words that its rule has not.
     has_own_words: bool = False
     # `-2 late → -4`: an amount is written again, beside the copied one.
@@ -100,6 +105,10 @@ class Mention:
         return self.quotes_rubric and bool(self.verdict.times or _SO_TAKEN.search(self.entry.text, self.copy_end))
 
     @property
+    def is_decided(self) -> bool:
+        return bool(self.verdict.answer or self.verdict.has_box or (self.verdict.amounts and not self.is_copy))
+
+    @property
     def is_off(self) -> bool:
         """It says no, in words or else by an empty box."""
         if self.verdict.answer:
@@ -118,6 +127,11 @@ class Mention:
         if self.is_off:
             return False
         return bool(self.verdict.answer) or self.verdict.symbol == "ticked" or self.is_counted
+
+
+def gives_a_price(text: str) -> bool:
+    """`-1 each` and `-1 for every link` do not say what was taken in all."""
+    return bool(_PRICE.search(text))
 
 
 def is_struck_out(entry: Entry) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from rubricary.reading.worksheet.deductions.clauses import Clause, read_clause
+from rubricary.reading.worksheet.deductions.clauses import SPEAKS_OF_POINTS, Clause, read_clause
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
     CLAUSE_BREAK,
@@ -33,13 +33,14 @@ _SIGN_OF_ONE = re.compile(
     r"|appl[iy]|cost|taken"
 )
 _NAME_THEN_NOTHING = re.compile(
-    r"(?:i (?:found|see|have) )?nothing (?:to deduct|comes off)|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)"
+    r"(?:i (?:found|see|have) )?nothing (?:to deduct|to take off|comes off)"
+    r"|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)|\W*deductions?: -+$"
 )
 _STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES}|^\W?(?:-|minus )[\d.½]+\W*$")
 _NO_OTHERS = re.compile(
     r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))"
     r"(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"
-    r"|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else(?: applie| to deduct| comes off|\.)"
+    r"|\botherwise none|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else(?: applie| arises| to deduct| comes off|\.)"
 )
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
@@ -53,14 +54,14 @@ _SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
 class ProseReader:
     """`says_none`: the grader says that no points are deducted. `says_no_more`: none but those that are named.
 
-    `has_passed_over`: words that may apply one did not.
+    `has_passed_over`: words that may apply one did not. `has_passed_over_points`: nor did some that speak of points.
     """
 
     def __init__(self, matcher: RuleMatcher) -> None:
         self._matcher = matcher
         self.says_none = False
         self.says_no_more = False
-        self.has_passed_over = False
+        self.has_passed_over = self.has_passed_over_points = False
 
     def mentions(self, entries: list[Entry], *, read_as: str) -> Iterator[Mention]:
         """Those in the entries that earlier stages have read as `read_as`."""
@@ -104,7 +105,9 @@ class ProseReader:
             is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not CONDITION.search(clause.sentence))
             mention = None if is_moot else read_clause(clause, self._matcher)
             is_moot = is_moot or _makes_rest_moot(clause, mention)
-            self.has_passed_over |= _is_passed_over(clause, mention)
+            if _is_passed_over(clause, mention):
+                self.has_passed_over = True
+                self.has_passed_over_points |= mention is None and _may_take_points(clause)
             if mention:
                 yield mention
 
@@ -149,6 +152,11 @@ def _makes_rest_moot(clause: Clause, mention: Mention | None) -> bool:
     if HYPOTHETICAL.search(_ANY_QUOTATION.sub("", clause.text)):
         return True
     return clause.follows_denial and mention is not None and not mention.opens
+
+
+def _may_take_points(clause: Clause) -> bool:
+    is_mooted = HYPOTHETICAL.search(clause.text) and not clause.in_zone
+    return bool(SPEAKS_OF_POINTS.search(clause.text)) and not is_mooted and not is_sum_line(clause.entry)
 
 
 def _is_passed_over(clause: Clause, mention: Mention | None) -> bool:

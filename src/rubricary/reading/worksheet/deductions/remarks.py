@@ -10,10 +10,12 @@ class Remarks:
 
     def __init__(self, docket: Docket, *, all_boxed: bool, says_none: bool, has_total: bool) -> None:
         self._docket, self._all_boxed, self._says_none = docket, all_boxed, says_none
-        self._has_total = has_total
+        self._has_total, self.writes_amounts = has_total, False
         self._kinds_in_force = {each.kind for each in docket.ruled.values() if _may_be_in_force(each)}
 
     def rule(self, mentions: list[Mention]) -> None:
+        # A grader who says what one deduction takes would say so of the next.
+        self.writes_amounts = any(_takes_an_amount(each) for each in (*self._docket.ruled.values(), *mentions))
         for mention in sorted(self._with_occurrences_added(mentions), key=_plainest_first):
             if not self._is_outranked_by_boxes(mention):
                 self._rule_on(mention)
@@ -80,7 +82,7 @@ class Remarks:
         if mention.kind != "points":
             return self._says_none and mention.verdict.answer is None and not self._has_total
         if _in_zone(mention):
-            return self._says_none and not mention.verdict.amounts
+            return (self._says_none or self.writes_amounts) and _is_only_a_hint(mention)
         return self._says_none or "points" in self._kinds_in_force
 
     def _rule_on_vague(self, mention: Mention) -> None:
@@ -89,6 +91,8 @@ class Remarks:
         is_new_rule = mention.rule is None and mention.is_asserted
         if is_new_rule and (_in_zone(mention) or mention.kind != "points"):
             self._docket.report_unknown(mention)
+        elif self.writes_amounts and _is_only_a_hint(mention):
+            return
         elif not self._all_boxed and (not self._says_none or (_in_zone(mention) and mention.verdict.amounts)):
             self._docket.doubt(mention)
 
@@ -116,6 +120,15 @@ def _plainest_first(mention: Mention) -> tuple[bool, bool, bool]:
 
 def _in_zone(mention: Mention) -> bool:
     return mention.entry.zone in RULE_ZONES
+
+
+def _is_only_a_hint(mention: Mention) -> bool:
+    verdict = mention.verdict
+    return mention.kind == "points" and mention.is_hint and not (verdict.answer or verdict.times or verdict.said_times)
+
+
+def _takes_an_amount(mention: Mention) -> bool:
+    return mention.is_asserted and bool(mention.verdict.amounts) and _may_be_in_force(mention) and not mention.is_copy
 
 
 def _may_be_in_force(mention: Mention) -> bool:

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from rubricary.reading.inline import BOLD
 from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
-from rubricary.reading.rubric.deductions import REPEATS
 from rubricary.reading.worksheet.deductions.line_verdicts import verdict_of
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
@@ -17,6 +16,7 @@ from rubricary.reading.worksheet.deductions.mention import (
     SENTENCE_BREAK,
     Kind,
     Mention,
+    gives_a_price,
     without_opening,
     words_of,
 )
@@ -37,6 +37,7 @@ _TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
 # All but the spaces, bars and dashes between cells.
 _PLAIN = re.compile(r"[^\s|—]+")
 _CONCLUDES = re.compile(CONCLUDES)
+_BEFORE_AN_AMOUNT = re.compile(r"^(?:and )?(?:(?:i am |i'm )?taking (?=\S+ off))?")
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
@@ -57,6 +58,8 @@ _TALK_OF_AMOUNT = re.compile(r"\b(?:no|the) $|\bso\b|(?<![x×]\d )(?<![x×]\d)="
 _AMOUNT_TAKEN = re.compile(rf"(?:→|->|^=) ?{BOLD}?-[\d.½]|^\[-[\d.]+\]")
 # `no dead links`
 _OPENING_DENIAL = re.compile(r"(?:\[x\])?\W*(?:no|not|never|did not|didn't)\b")
+# What follows the name in `dead link: not given`.
+_NOT_DONE = re.compile(r"\W+not \w+\W*$")
 _SIGNED_AMOUNT = re.compile(r"-[\d.]")
 # A rule such as `never searches`, which a line can deny only to apply it.
 _OMISSION = re.compile(r"\b(?:no|not|never|without|miss|omit|fail(?:s|ed) to|lack)|n't")
@@ -120,7 +123,7 @@ class _Line:
             opens=bool(amounts) or self._opens() or self._names_cap_or_fail(),
             by_amount=by_amount,
             has_own_words=rule is not None and matcher.adds_words(self._body, rule),
-            is_effect=bool(amounts) and not REPEATS.search(self._whole),
+            is_effect=bool(amounts) and not gives_a_price(self._whole),
         )
 
     def _kind(self) -> Kind:
@@ -216,7 +219,7 @@ class _Line:
         if self._is_labelled and any(map(self._opens_with_another_label, later)):
             return True
         clauses = (clause for sentence in SENTENCE_BREAK.split(self._body) for clause in CLAUSE_BREAK.split(sentence))
-        return sum(bool(AMOUNT.match(clause.removeprefix("and "))) for clause in clauses) > 1
+        return sum(map(_opens_with_amount, clauses)) > 1
 
     def _opens_with_another_label(self, sentence: str) -> bool:
         label = self._matcher.label_in(sentence[:_LABEL_REACH])
@@ -248,11 +251,19 @@ class _Line:
 
     def _denies(self, rule: int) -> bool:
         """`[x] no invented values` ticks off a fault that is absent."""
-        if not _OPENING_DENIAL.match(self._text) or _SIGNED_AMOUNT.search(self._text):
+        name = _END_OF_NAME.split(self._text, maxsplit=1)[0]
+        is_denial = _OPENING_DENIAL.match(self._text) or _NOT_DONE.match(self._text, len(name))
+        if not is_denial or _SIGNED_AMOUNT.search(self._text):
             return False
         if self._matcher.rules[rule].kind == "fail" and FAIL_WORD.search(self._text[:_FAIL_REACH]):
             return True
         return not _OMISSION.search(self._matcher.guide.rules.texts[rule])
+
+
+def _opens_with_amount(clause: str) -> bool:
+    """An amount with no words of its own only restates the one before it."""
+    amount = AMOUNT.match(_BEFORE_AN_AMOUNT.sub("", clause))
+    return amount is not None and bool(_WORD_OR_QUOTE.search(amount.string, amount.end()))
 
 
 def _has_only_numbers(entry: Entry) -> bool:

@@ -59,14 +59,18 @@ class RulingReader:
         all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
         DeductionList(listed, self._docket, is_contract=is_contract).rule()
         prose = list(self._prose.mentions(self._entries, read_as=""))
-        Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none, has_total=has_total).rule(prose)
+        remarks = Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none, has_total=has_total)
+        remarks.rule(prose)
         has_section = bool(listed) or self._prose.says_none or any(each.entry.zone in RULE_ZONES for each in prose)
         if not all_boxed and not self._prose.says_none:
             self._search_evidence(has_section=has_section)
         self._book.loose_ends = self._has_loose_ends()
         if self._has_prose():
-            is_closed = self._prose.says_no_more or not self._prose.has_passed_over
-            self._ask_about_unwritten(points_are_covered=has_section and is_closed)
+            is_explicit = self._prose.says_none or self._prose.says_no_more or remarks.writes_amounts
+            is_open = (
+                self._prose.has_passed_over_points if is_explicit else self._prose.has_passed_over or not has_section
+            )
+            self._ask_about_unwritten(points_are_covered=not is_open)
 
     def _set_aside_loose_notes(self) -> None:
         notes = loose_notes(self._lines, self._matcher)

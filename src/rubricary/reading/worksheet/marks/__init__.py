@@ -46,7 +46,8 @@ class MarkReader:
 
     def decide(self, has_total: bool) -> None:
         """Read each claim by the habits of the whole worksheet, and hand it to the notebook."""
-        habits = Habits(self._claims.values(), self._source, has_total=has_total)
+        notes = [entry.text for entry in self._entries if entry.read_as not in ("criterion", "evidence", "deduction")]
+        habits = Habits(self._claims.values(), notes, has_total=has_total)
         Awards(self._guide.rubric.criteria, habits, self._book, is_contract=self.is_contract).enter(self._claims)
 
     def _read_lines(self, alignment: Alignment) -> None:

@@ -21,7 +21,7 @@ _UNFINISHED = re.compile(
 
 
 class Habits:
-    def __init__(self, claims: Collection[Claim], source: Sequence[str], *, has_total: bool) -> None:
+    def __init__(self, claims: Collection[Claim], notes: Sequence[str], *, has_total: bool) -> None:
         self._styles = styles = Counter(claim.style for claim in claims)
         self._has_total = has_total
         self._number_share = styles["number"] / max(len(claims), 1)
@@ -32,7 +32,7 @@ class Habits:
         self._only_overwrites = styles.keys() <= {"overwritten", "bare"}
         # `(1)` may be copied from an older rubric, but `(0)` is an award.
         self._overwrites_with_zero = any(claim.style == "overwritten" and claim.options == (ZERO,) for claim in claims)
-        self._is_unfinished = "empty" in styles and not has_total and any(map(_UNFINISHED.search, source))
+        self._is_unfinished = "empty" in styles and not has_total and any(map(_UNFINISHED.search, notes))
         self.is_untouched = styles.keys() <= UNTOUCHED
 
     def interpret(self, claim: Claim, points: Decimal) -> Claim:
