@@ -23,7 +23,7 @@ NUMBER_OR_WORD = (
     rf"(?:{NUMBER}|\b(?:(?:{'|'.join(COUNT_WORDS)})(?: and a half)?|half a|(?<!the )half(?= point\b))\b(?!-))"
 )
 # `a point` is a number only where it is taken off: elsewhere, someone may be making one.
-NUMBER_TAKEN = rf"(?:{NUMBER_OR_WORD}|\ba(?= (?:point|mark)\b))"
+NUMBER_TAKEN = rf"(?:{NUMBER_OR_WORD}|\ba half\b|\ba(?= (?:point|mark)\b))"
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 
 
@@ -33,5 +33,5 @@ def to_decimal(text: str) -> Decimal:
         return Decimal(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if text[0].isalpha():
         word, *more = text.lower().split()
-        return COUNT_WORDS.get(word, word == "a") + (_HALF if more or word == "half" else Decimal(0))
+        return COUNT_WORDS.get(word, word == "a" and not more) + (_HALF if more or word == "half" else Decimal(0))
     return Decimal(text.replace(",", "."))

@@ -6,6 +6,7 @@ from rubricary.model.rubric import Deduction
 from rubricary.reading.inline import simplify
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline import Block
+from rubricary.reading.rubric.columns import is_points
 from rubricary.reading.rubric.deductions import FAIL, unmistakable_rule
 from rubricary.reading.rubric.points import certain_points_in
 
@@ -38,7 +39,10 @@ def rule_in_notes(block: Block, phrase: str) -> Deduction | None:
 def _is_rule_row(row: Block, phrase: str) -> bool:
     """The row's own text decides, since its phrase puts a minus before every number."""
     text = simplify(row.text)
-    if _is_negative(text):
+    has_points = is_points(row.cells[-1]) and not _is_negative(simplify(row.cells[-1]))
+    if _is_negative(text) and not (
+        has_points and not any(_STARTS_NEGATIVE.match(simplify(cell)) for cell in row.cells)
+    ):
         return _is_rule(phrase, may_deduct=True)
     return bool(_FAIL_OR_CAP_CELL.search(f"| {text}")) and _is_rule(phrase, may_deduct=False)
 

@@ -65,6 +65,8 @@ class Cluster(NamedTuple):
         if token.kind in ("maximum", "pending") and token.values:
             # `0 (/25, one short)` speaks of a subnet.
             return place > 0 and token.text[0] == "/" and token.value != points and self.text[token.start - 1] == "("
+        if token.kind == "bracket":
+            return place > 0 and token.value > 4 * points + 10
         if token.kind == "fraction":
             return token.values[1] != points and self._is_beside_the_mark(place)
         return token.kind in NUMERIC and not can_be_awarded(token, points)

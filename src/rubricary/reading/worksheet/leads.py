@@ -43,6 +43,8 @@ def _opens_the_words(token: Token, text: str, *, is_first: bool, follows_number:
     """Whether a token is the start of the line's own words: the 3 of `(2) 3 examples are given`."""
     if is_first and token.kind in POINTERS:
         return True
+    if token.kind == "fraction" and token.value > _MOST_POINTS:
+        return True
     if not words_go_on(token, text) or text.startswith(COLUMN_GAPS, token.end):
         return False
     is_word = token.starts_with_letter and token.text not in _PLAIN_VERDICTS

@@ -30,6 +30,8 @@ _BLANK = r"(?:(?<!\?)\?++|(?<!_)_++|(?<!\.)\.\.++|tbd)"
 _NUMBERED_THINGS = "turn", "level", "call", "step", "line", "page", "section", "paragraph", "message", "round"
 # Such a word may also end a criterion's name, and then the number that ends the line is its award.
 _NOT_A_REFERENCE = "(?:" + "".join(rf"(?<!\b{thing} )" for thing in _NUMBERED_THINGS) + r"|(?![\d.]+[,;] \w))"
+# `at [4]` cites the transcript.
+_NOT_CITED = "".join(rf"(?<!\b{word} )" for word in ("at", "in", "from", "call", "calls", "see", "after"))
 
 
 def _words(choices: str) -> str:
@@ -52,17 +54,20 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `2 pts possible`
     ("maximum", rf"{_POINTS} (?:max|possible|available){_WORD_END}"),
     # `(2)`, `[2 pts]`: the points as copied, or an award
-    ("bracket", rf"[(\[] ?{BOLD}?{_PLUS}{_POINTS}\.?{BOLD}? ?[)\]]"),
+    ("bracket", rf"(?:\(|{_NOT_CITED}\[|\[(?=[\d.]+ ?p)) ?{BOLD}?{_PLUS}{_POINTS}\.?{BOLD}? ?[)\]]"),
     # `-1`, `lost 1 of the 2`
     ("loss", rf"{_MINUS}{_POINTS}(?: of (?:the )?{NUMBER})?(?![\w/])"),
     # `loses both points`, `lost the lot`
     ("none", r"\b(?:lost|loses) (?:all\b(?: (?:\d+|of it))?|both|the (?:1 )?(?:point|mark|lot))(?: points| marks)?"),
     # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8` or the 2 of `turn 2`
-    ("number", rf"(?<!/)(?<!\w-){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
+    ("number", rf"(?<!/)(?<!\w-)(?!(?<=\[)\d+\]){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
     # `one out of two.`
     ("fraction", rf"\b{_SPELT_POINTS} {_OUT_OF} {_SPELT_POINTS}(?={BOLD}? ?[.,;:)]|{BOLD}?$)"),
     # `gets the point`, where there is only one
-    ("fair", r"(?:(?<=gets )|(?<=earns )|(?<=it )|(?<=: )|(?<=\. ))the (?:half |full )?(?:point|mark)(?=[.,;]|$)"),
+    (
+        "fair",
+        r"(?:(?<=gets )|(?<=earns )|(?<=it )|(?<=: )|(?<=\. ))(?:the|its) (?:half |full )?(?:point|mark)(?=[.,;]|$)",
+    ),
     # `all three.`
     ("number", rf"(?<=\ball ){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `two marks`

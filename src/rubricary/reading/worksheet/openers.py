@@ -63,7 +63,10 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
     if not name or len(name.split()) > _MOST_WORDS or _CODE.match(text):
         return None
     category = guide.categories.named(name)
-    if category is None or not _heads_its_category(entry, rest, category, guide):
+    has_its_own_number = (
+        category is not None and entry.label.isdigit() and int(entry.label) > category + 1 and exact is None
+    )
+    if category is None or has_its_own_number or not _heads_its_category(entry, rest, category, guide):
         return _zone_opened(entry, name, rest, zone)
     # In a list of deductions, a name that is only like a category's is a deduction's.
     return None if exact is None and zone in RULE_ZONES and _is_listed(entry) else category

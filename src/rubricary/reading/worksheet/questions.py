@@ -46,6 +46,7 @@ class Notebook:
     """All that the stages have learnt of one worksheet. A slot with no value and no question is unmarked.
 
     `loose_ends`: a line that was read as a note resembles a deduction that nothing rules on.
+    `amounts`: each number of points that a line seems to take off, after that line's number.
     """
 
     path: str
@@ -55,6 +56,7 @@ class Notebook:
     sources: dict[Slot, Entry] = field(default_factory=dict)
     evidence: dict[Slot, str] = field(default_factory=dict)
     loose_ends: bool = False
+    amounts: list[tuple[int, Decimal]] = field(default_factory=list)
 
     @property
     def has_error(self) -> bool:

@@ -15,6 +15,7 @@ from rubricary.reading.worksheet.marks import MarkReader
 from rubricary.reading.worksheet.notes import read_notes
 from rubricary.reading.worksheet.questions import Notebook, Slot, as_warning
 from rubricary.reading.worksheet.reconcile.arithmetic import Arithmetic
+from rubricary.reading.worksheet.reconcile.ledger import report_unspent
 from rubricary.reading.worksheet.reconcile.objections import settle
 from rubricary.reading.worksheet.reconcile.slips import report_slips
 from rubricary.reading.worksheet.rounds import Rounds
@@ -120,6 +121,9 @@ class WorksheetReading:
         elif not self.found and not self._is_placeholder():
             self._report_no_marks()
         self._check_task()
+        if not self.book.has_error:
+            stated = self.stated.value if self.stated else None
+            report_unspent(self.book, self.outcome, self._guide.rubric.deductions, stated)
         if not self.book.has_error:
             report_slips(self.book, arithmetic, self.outcome, is_contract=self._is_contract)
 

@@ -32,15 +32,15 @@ _CLAUSE_BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_CODE = re.compile(r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d)?)")  # `C1`, `#2`, `1.3`
-_AND = r"(?:, ?| and | & | ?\+ ?)"
+_CODE = re.compile(r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d|[a-h]\b)?)")  # `C1`, `#2`, `1.3`
+_AND = r"(?:, ?| and | & | ?\+ ?|(?<=[a-h])/|/(?=[A-Z]))"
 # `1-6 `, `C1, C2 and C4: `
 _SEVERAL_CODES = re.compile(
     rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*?{_AND}){_CODE.pattern}[.:)]?\s+"
 )
-_ALL_OF_THEM = re.compile(r"^(?:all|both)\b\W*")
+_ALL_OF_THEM = re.compile(r"^(?:are )?(?:all|both)\b\W*| each$")
 # `**Facts (5):** `
-_OPENING_NAME = re.compile(r"\W*([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
+_OPENING_NAME = re.compile(r"\W*(?:\d\. )?([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
 _ROW_OF_POINTS = re.compile(r"max|possible|available|out of|worth|weight")
 

@@ -45,7 +45,7 @@ _FIELD_SAYS_NO = (
 )
 _NOT_SEEN = (
     r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
-    r"|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"
+    r"|relevant|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"
 )
 _WAIVED = (
     r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"
@@ -123,6 +123,10 @@ _LIMIT = re.compile(
     r"|[,(] ?-?[\d.]+ max\b"
 )
 
+_REACHES_LIMIT = re.compile(
+    r"(?:\b(?:hits|reaches|loses|takes|so)|(?<=, )stops at|\bheld at) the (?:limit|max(?:imum)?|cap)(?: of|,)? (?:so )?"
+    rf"(?:-|minus |(?<=loses the maximum ))({NUMBER})"
+)
 _COMES_DOWN = re.compile(
     rf"(?:\b(?:this|that|which|it) )?would (?:be|make|come to) (?:-|minus )?{NUMBER}[^.\d]{{0,40}}?"
     rf"\b(?:limit|max|cap|stop|held)[^.\d]{{0,20}}?({NUMBER})(?:,? so (?:-|minus ){NUMBER})?"
@@ -219,7 +223,8 @@ def read_verdict(text: str) -> Verdict:
 
 def with_limit_applied(text: str) -> str:
     """`That would be -5, but the limit is -3` as `so -3`."""
-    return _COMES_DOWN.sub(r"so -\1", text) if "would" in text else text
+    text = _COMES_DOWN.sub(r"so -\1", text) if "would" in text else text
+    return _REACHES_LIMIT.sub(r"so -\1", text)
 
 
 def _without_limit(text: str) -> str:
@@ -228,7 +233,7 @@ def _without_limit(text: str) -> str:
 
 def amounts_in(text: str) -> list[Decimal]:
     """The points that the text says are taken off, as positive numbers."""
-    text = _without_limit(text)
+    text = _without_limit(QUOTATION.sub('""', text))
     named = [found["a"] or found["b"] or found["c"] for found in AMOUNT.finditer(text)]
     summed = _IN_ALL.findall(text) if named else []
     return [to_decimal(amount) for amount in (*named, *_WORKED_OUT.findall(text), *summed)]

@@ -7,7 +7,7 @@ from rubricary.reading.worksheet.align.candidates import Candidate, candidates_a
 from rubricary.reading.worksheet.align.copies import take_copies, take_marks_by_code
 from rubricary.reading.worksheet.align.extras import extras_among
 from rubricary.reading.worksheet.align.pairing import take_clear, take_in_order
-from rubricary.reading.worksheet.align.support import Scales, usual_shape
+from rubricary.reading.worksheet.align.support import Scales, is_numbered_through, usual_shape
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import added_terms
 from rubricary.reading.worksheet.guide import Guide
@@ -38,7 +38,8 @@ def align(entries: list[Entry], guide: Guide) -> Alignment:
 
 def _take_rewordings(candidates: list[Candidate], guide: Guide, alignment: Alignment) -> None:
     copies = len(alignment.entries)
-    scales = Scales(guide, usual_shape(candidates, alignment))
+    shape = usual_shape(candidates, alignment)
+    scales = Scales(guide, shape, is_numbered_through(candidates, alignment, shape, len(guide.rubric.criteria)))
     take_clear(candidates, scales, alignment)
     take_in_order(_remaining(candidates, alignment), scales, alignment, copies)
 

@@ -30,7 +30,7 @@ def take_clear(candidates: list[Candidate], scales: Scales, alignment: Alignment
         runner_up = max(nlargest(2, row.values())[1:] + best_two[index][1:], default=0)
         is_far_ahead = row[index] == best_two[index][0] and row[index] >= runner_up + _WIDE_MARGIN
         has_other_points = candidate.out_of and scales.guide.rubric.criteria[index].points not in candidate.out_of
-        if is_far_ahead and _names(candidate, index, scales) and not (has_other_points and candidate.word_count < 2):
+        if is_far_ahead and _names(candidate, index, scales) and not has_other_points:
             alignment.entries[index] = [candidate.entry]
 
 

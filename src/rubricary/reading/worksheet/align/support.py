@@ -13,7 +13,7 @@ _SAME_WORDS = 2
 _SAME_CODE = 2
 _SAME_NUMBER, _SAME_NUMBER_IN_A_LIST = 0.9, 0.5
 _USUAL_SHAPE, _OTHER_SHAPE = 0.3, -0.7
-_SAME_POINTS, _OTHER_POINTS = 0.3, -0.2
+_SAME_POINTS, _OTHER_POINTS = 0.3, -0.5
 _SAME_CATEGORY, _OTHER_CATEGORY = 0.3, -0.3
 _HAS_A_MARK = 0.2
 _LIKE_A_DEDUCTION = -0.5
@@ -30,6 +30,8 @@ class Scales:
 
     guide: Guide
     shape: Shape | None
+    # Whether the lines are numbered from 1 to the count of the criteria.
+    is_numbered_through: bool = False
 
     def support(self, candidate: Candidate, index: int) -> float:
         """Nothing speaks for a pairing if this is 0 or less."""
@@ -57,6 +59,8 @@ class Scales:
         numbers = (self.guide.rubric.criteria[index].label, str(index + 1))
         if not entry.label or entry.label.lstrip("cq") not in numbers:
             return 0
+        if self.is_numbered_through:
+            return _SAME_CODE
         # `2. Some words` may only be the second of a list. `#2`, and `2.` with no words, point at the rubric.
         is_in_a_list = candidate.word_count > 0 and "#" not in entry.markdown[:4]
         return _SAME_NUMBER_IN_A_LIST if is_in_a_list else _SAME_NUMBER
@@ -70,6 +74,12 @@ class Scales:
         if entry.category is None:
             return 0
         return _SAME_CATEGORY if entry.category == self.guide.category_of[index] else _OTHER_CATEGORY
+
+
+def is_numbered_through(candidates: list[Candidate], alignment: Alignment, shape: Shape | None, count: int) -> bool:
+    entries = sorted([*alignment.main_entries, *(each.entry for each in candidates)], key=lambda entry: entry.index)
+    labels = [entry.label for entry in entries if entry.shape == shape and entry.label.isdigit()]
+    return labels == [str(number) for number in range(1, count + 1)]
 
 
 def usual_shape(candidates: list[Candidate], alignment: Alignment) -> Shape | None:

@@ -97,6 +97,9 @@ def _from_numbers(numbers: list[Token], verdict: Claim, points: Decimal, out_of:
     if fractions := of_kind(numbers, "fraction"):
         return _from_fractions(fractions, points, out_of)
     if gains := of_kind(numbers, "number"):
+        if verdict.options == (ZERO,) and verdict.style == "verdict" and [each.value for each in gains] == [points]:
+            # `2 ✗`: the points as copied, and the mark.
+            return Claim("verdict", (ZERO, points), "likely", out_of)
         return _from_gains([token.value for token in gains], points, out_of)
     return _from_loss(numbers[0], verdict, points, out_of)
 

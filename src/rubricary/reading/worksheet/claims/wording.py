@@ -60,6 +60,8 @@ def _is_of_the_name(figure: re.Match[str], own: set[str], points: Decimal) -> bo
 
 def _is_wording(token: Token, text: str, own_text: str) -> bool:
     """The rubric has it too, beside the same word."""
+    if token.kind == "bracket" and text[token.start - 1 : token.start].isalpha():
+        return text[max(0, token.start - 2) : token.end] in own_text
     if token.text not in own_text or not token.text[-1].isalnum():
         return False
     return any(_has_phrase(own_text, phrase) for phrase in _with_each_neighbour(token, text))

@@ -53,7 +53,7 @@ _BEFORE = re.compile(r"\bbefore (?:the )?$")
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
 # `stops just short of an` automatic fail
 _DENIES = re.compile(
-    r"(?:\b(?:no|not|never|neither|nor|none|nothing|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)"
+    r"(?:\b(?:no(?!-)|not|never|neither|nor|none|nothing|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)"
     r"|n't)\b(?:\W+\w+){0,4}\W*$"
 )
 # `no` -2. It takes more to deny points, as `did not search -2` applies them.

@@ -46,11 +46,18 @@ def counts_of(mention: Mention, rule: Deduction) -> Counts:
         return _from_amount(mention, rule, by_amount)
     if mention.repeated:
         return _sure_or_once(1 + mention.repeated, is_sure=rule.repeats)
+    if mention.entry.cell("award", "lost") and verdict.amounts[-1:] == [rule.points] and _has_only_one_amount(mention):
+        return Counts([1])
     if verdict.said_times and not mention.restates_amount:
         return _from_words(mention, rule, verdict.said_times)
     if verdict.said_times and verdict.said_times > 1 and rule.repeats:
         return Counts([verdict.said_times, 1])
     return _from_silence(mention, rule)
+
+
+def _has_only_one_amount(row: Mention) -> bool:
+    """A row's `-1` is what was taken, unless its count stands beside it."""
+    return row.is_effect and row.entry.cell("award", "lost").strip(BOLD).lstrip("-").replace(".", "").isdigit()
 
 
 def _other_amounts(mention: Mention, rule: Deduction) -> list[Decimal]:

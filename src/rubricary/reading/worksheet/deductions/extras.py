@@ -22,9 +22,11 @@ def rule_on_extra(line: Mention, docket: Docket) -> None:
 def _is_an_aside(line: Mention, docket: Docket) -> bool:
     """A signature, or a remark that is like no rule, under lines that each say what they take or that they do not."""
     says_more = line.verdict.times or line.verdict.said_times
-    return not says_more and (
-        len(line.entry.text.split()) == 1 or any(each.is_decided for each in docket.ruled.values())
-    )
+    return not says_more and (len(line.entry.text.split()) == 1 or any(map(_is_in_own_words, docket.ruled.values())))
+
+
+def _is_in_own_words(line: Mention) -> bool:
+    return bool(line.verdict.answer or (line.verdict.amounts and not line.is_copy))
 
 
 def _dismisses_something_else(line: Mention) -> bool:

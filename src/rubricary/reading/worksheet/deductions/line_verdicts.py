@@ -23,7 +23,7 @@ _CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full| [\w ]{1,20},)? (-[\d
 
 _VERDICT_COLUMNS: tuple[Role, ...] = ("verdict", "award", "lost", "count")
 # `-2`, but not `2x`
-_EFFECT = re.compile(rf"\W*({NUMBER})(?! ?[x×])")
+_EFFECT = re.compile(rf"\W*({NUMBER})(?! ?[x×]| times)")
 _COUNT = re.compile(r"\d{1,4}")
 _MORE_THAN_DASHES = re.compile(rf"[^\s{BOLD}-]")
 # A column called `Applied?` says what its ticks mean.

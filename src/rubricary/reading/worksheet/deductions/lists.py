@@ -19,8 +19,9 @@ _SOME_WORDS = re.compile(r"\b(?!los[te]|point|mark|total|overall|altogether)[a-z
 class DeductionList:
     """`listed` has one line at most for each rule. `is_contract`: the marks are in the notation of `new-round`."""
 
-    def __init__(self, listed: list[Mention], docket: Docket, *, is_contract: bool) -> None:
+    def __init__(self, listed: list[Mention], docket: Docket, *, is_contract: bool, says_none: bool) -> None:
         self._listed, self._docket, self._is_contract = listed, docket, is_contract
+        self._says_none = says_none
         self._decided = [line for line in listed if not _is_bare(line) and not _has_only_symbol(line)]
         # Whether the last line in a list of only those that apply stood apart from the marks, and where it ended.
         self._has_left_the_marks, self._next = False, 0
@@ -160,10 +161,9 @@ class DeductionList:
 
     def _rule_on_skeleton(self, bare: list[Mention]) -> None:
         for line in bare:
-            if line.has_own_words or line.by_amount:
-                self._docket.apply(
-                    line, "likely" if line.opens and self._some_apply else "guess", or_not=not self._some_apply
-                )
+            stands_out = self._some_apply or line.entry.block.kind == "text"
+            if (line.has_own_words or line.by_amount) and line.opens and stands_out:
+                self._docket.apply(line, "likely")
             elif not _is_untouched(line):
                 self._docket.guess(line)
         copies = [line for line in bare if _is_untouched(line)]
@@ -172,7 +172,7 @@ class DeductionList:
         none_apply, all_apply = _reading(copies, lambda _: False), _reading(copies, lambda _: True)
         doubt = "This deduction is listed with no verdict: it may apply, or may only be copied from the rubric"
         others_stand_out = self._some_apply or len(copies) < len(bare)
-        if others_stand_out and not self._some_are_off:
+        if (others_stand_out and not self._some_are_off) or (self._says_none and not self._some_apply):
             self._docket.ask(copies[0], "likely", [none_apply], doubt)
         else:
             # A total at the cap would fit with or without the other lines.

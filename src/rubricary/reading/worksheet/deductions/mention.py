@@ -26,12 +26,16 @@ HYPOTHETICAL = re.compile(
     r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b"
 )
 CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
-SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)[.!]{BOLD}?\s|;\s|\s[·•]\s")
+# `is it fair to dock this twice?`, but not `Dead link? Yes`
+QUESTION = re.compile(
+    r"(?:[^?]{0,60}: )?(?:is|are|should|shall|do|does|can|could|would|was) (?:it|we|i|this|that)\b[^?]*\?"
+)
+SENTENCE_BREAK = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bk\.o)(?!(?<=\w no)\. \d)[.!]{BOLD}?\s|;\s|\s[·•]\s")
 CLAUSE_BREAK = re.compile(
     r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
     r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))"  # `-1 late and -2 rude`
     r"|(?:(?<=-\d)|(?<=-\d\.\d)),\s(?=[^,()]{1,200} -[\d.]+(?:,|\.?$))"  # `late -1, rude -2`
-    r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|,? and (?:(?:then|the|one)\s|(?=another ))"
+    r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|(?<!\bcap),? and (?:(?:then|the|one)\s|(?=another ))"
 )
 _OPENING = re.compile(
     r"(?>(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
@@ -40,6 +44,7 @@ _OPENING = re.compile(
 )
 _PRICE = re.compile(
     r"(?:[\d½]|points?|pts?|marks?)\W{0,3}(?:off )?(?:for )?(?:each|every|per|apiece|ea|a pop)\b|^\W*each\b|\d ?/ ?(?:occ|inst)"
+    r"|\w at -\d"
 )
 _SO_TAKEN = re.compile(CONCLUDES)
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
@@ -103,10 +108,6 @@ class Mention:
     def adds_an_amount(self) -> bool:
         """Beside the rubric's own line, the grader has written what is taken, or how many times."""
         return self.quotes_rubric and bool(self.verdict.times or _SO_TAKEN.search(self.entry.text, self.copy_end))
-
-    @property
-    def is_decided(self) -> bool:
-        return bool(self.verdict.answer or self.verdict.has_box or (self.verdict.amounts and not self.is_copy))
 
     @property
     def is_off(self) -> bool:

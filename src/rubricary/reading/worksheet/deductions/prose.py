@@ -12,6 +12,7 @@ from rubricary.reading.worksheet.deductions.mention import (
     FAIL_WORD,
     HYPOTHETICAL,
     NOTHING,
+    QUESTION,
     SENTENCE_BREAK,
     Mention,
 )
@@ -30,10 +31,11 @@ _CONTEXT_REACH = 200
 # A quick test that spares most paragraphs a closer reading.
 _SIGN_OF_ONE = re.compile(
     r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
-    r"|appl[iy]|cost|taken"
+    r"|appl[iy]|cost|taken|max"
 )
 _NAME_THEN_NOTHING = re.compile(
     r"(?:i (?:found|see|have) )?nothing (?:to deduct|to take off|comes off)"
+    r"|(?:none|neither) of (?:these|those|the above|the deductions) (?:happened|occurred|appl)"
     r"|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)|\W*deductions?: -+$"
 )
 _STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES}|^\W?(?:-|minus )[\d.½]+\W*$")
@@ -82,6 +84,8 @@ class ProseReader:
         text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, with_limit_applied(text.replace("\n", " "))))
         follows_denial, before = False, ""
         for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
+            if QUESTION.match(sentence):
+                continue
             clauses = []
             for part in CLAUSE_BREAK.split(sentence)[:_MOST_CLAUSES]:
                 if _denies_all(part, in_zone=in_zone):

@@ -105,7 +105,9 @@ class Remarks:
         self._docket.enter(mention)
         if _may_be_in_force(mention):
             self._kinds_in_force.add(mention.kind)
-        if not _is_plain(mention):
+        # `Auto fail checked: it is within the label`, above a total that is not 0.
+        is_for_the_total = mention.kind == "fail" and mention.verdict.answer is None and self._has_total
+        if is_for_the_total or not _is_plain(mention):
             self._docket.apply(mention, "guess", or_not=not mention.by_amount)
             return
         is_headed = mention.entry.heads == "deductions" and mention.kind == "points"

@@ -9,10 +9,10 @@ from rubricary.reading.worksheet.deductions.line_verdicts import verdict_of
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
     CAP_WORD,
-    CLAUSE_BREAK,
     FAIL_WORD,
     HYPOTHETICAL,
     NOTHING,
+    QUESTION,
     SENTENCE_BREAK,
     Kind,
     Mention,
@@ -37,7 +37,6 @@ _TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
 # All but the spaces, bars and dashes between cells.
 _PLAIN = re.compile(r"[^\s|—]+")
 _CONCLUDES = re.compile(CONCLUDES)
-_BEFORE_AN_AMOUNT = re.compile(r"^(?:and )?(?:(?:i am |i'm )?taking (?=\S+ off))?")
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
@@ -103,7 +102,8 @@ class _Line:
         )
 
     def is_something_else(self) -> bool:
-        return self._is_run_of_labels() or self._is_sum() or self._says_none() or self._has_several()
+        is_a_question = self._entry.block.kind == "text" and QUESTION.match(self._text)
+        return bool(is_a_question) or self._is_run_of_labels() or self._is_sum() or self._says_none()
 
     def mention(self) -> Mention:
         entry, matcher = self._entry, self._matcher
@@ -207,23 +207,7 @@ class _Line:
 
     def _says_none(self) -> bool:
         names_its_rule = self._entry.cells or self._is_labelled or _NO_AS_TAG.match(self._text)
-        return (
-            bool(NOTHING.match(self._text)) and not names_its_rule and not _CONCLUDES.search(self._text[:_ANSWER_REACH])
-        )
-
-    def _has_several(self) -> bool:
-        """`-1 late, -2 rude` is read clause by clause."""
-        if self._entry.cells or self._text.startswith(("[x]", "[ ]")):
-            return False
-        later = [clause for sentence in SENTENCE_BREAK.split(self._body) for clause in sentence.split(", ")][1:]
-        if self._is_labelled and any(map(self._opens_with_another_label, later)):
-            return True
-        clauses = (clause for sentence in SENTENCE_BREAK.split(self._body) for clause in CLAUSE_BREAK.split(sentence))
-        return sum(map(_opens_with_amount, clauses)) > 1
-
-    def _opens_with_another_label(self, sentence: str) -> bool:
-        label = self._matcher.label_in(sentence[:_LABEL_REACH])
-        return label is not None and label.start() == 0 and label[0] != self._entry.label
+        return bool(NOTHING.match(self._text)) and not names_its_rule and not _CONCLUDES.search(self._text)
 
     def _names_cap_or_fail(self) -> bool:
         whole = self._whole
@@ -258,12 +242,6 @@ class _Line:
         if self._matcher.rules[rule].kind == "fail" and FAIL_WORD.search(self._text[:_FAIL_REACH]):
             return True
         return not _OMISSION.search(self._matcher.guide.rules.texts[rule])
-
-
-def _opens_with_amount(clause: str) -> bool:
-    """An amount with no words of its own only restates the one before it."""
-    amount = AMOUNT.match(_BEFORE_AN_AMOUNT.sub("", clause))
-    return amount is not None and bool(_WORD_OR_QUOTE.search(amount.string, amount.end()))
 
 
 def _has_only_numbers(entry: Entry) -> bool:

@@ -15,6 +15,7 @@ from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.deductions.prose import ProseReader
 from rubricary.reading.worksheet.deductions.remarks import Remarks
 from rubricary.reading.worksheet.deductions.rewordings import read_rewording
+from rubricary.reading.worksheet.deductions.several import rules_on_several
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
 from rubricary.reading.worksheet.figures import is_sum_line
@@ -57,8 +58,10 @@ class RulingReader:
             self._overlook_idle_boxes()
         listed = self._give_each_rule_a_line()
         all_boxed = len(listed) == len(self._rules) and all(line.verdict.has_box for line in listed)
-        DeductionList(listed, self._docket, is_contract=is_contract).rule()
         prose = list(self._prose.mentions(self._entries, read_as=""))
+        DeductionList(listed, self._docket, is_contract=is_contract, says_none=self._prose.says_none).rule()
+        if not is_contract:
+            self._note_amounts([*self._lines, *prose])
         remarks = Remarks(self._docket, all_boxed=all_boxed, says_none=self._prose.says_none, has_total=has_total)
         remarks.rule(prose)
         has_section = bool(listed) or self._prose.says_none or any(each.entry.zone in RULE_ZONES for each in prose)
@@ -71,6 +74,13 @@ class RulingReader:
                 self._prose.has_passed_over_points if is_explicit else self._prose.has_passed_over or not has_section
             )
             self._ask_about_unwritten(points_are_covered=not is_open)
+
+    def _note_amounts(self, mentions: list[Mention]) -> None:
+        """Those that the grader seems to take off, for the ledger."""
+        for mention in mentions:
+            is_taken = mention.applies or (mention.opens and not mention.is_off and not mention.quotes_rubric)
+            if is_taken and mention.kind == "points" and (mention.listed or mention.entry.zone in RULE_ZONES):
+                self._book.amounts += [(mention.entry.line, amount) for amount in mention.verdict.amounts if amount]
 
     def _set_aside_loose_notes(self) -> None:
         notes = loose_notes(self._lines, self._matcher)
@@ -155,7 +165,9 @@ def _take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
     first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
     lines = []
     for entry in filter(_may_be_listed, entries):
-        if line := read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark):
+        line = read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark)
+        is_a_copied_item = line is not None and line.quotes_rubric and entry.block.kind == "item"
+        if line and (is_a_copied_item or not rules_on_several(entry, matcher)):
             _mark(entry, "deduction", below="evidence")
             lines.append(line)
     # Now that it is known which rules are named, an amount may identify one of the rest.

@@ -64,7 +64,7 @@ DEDUCTED = Name(
 FINAL = Name(
     "total",
     Rank.CALLED_FINAL,
-    r"(?:final|net|recorded|adjusted|capped(?! (?:to |at )?\d)|grand)"
+    r"(?:final|net|recorded|adjusted|capped(?!,| (?:to |at )?\d)|grand)"
     r"(?: (?:total|score|mark|grade|result)| classification| tally| answer(?=: ?\d+ ?/))?|end result",
 )
 AFTER_DEDUCTIONS = Name(

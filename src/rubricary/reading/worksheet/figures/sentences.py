@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures.figure import (
     ANY_NAME,
@@ -57,6 +57,9 @@ _SUBTRACTION = re.compile(
     rf"(?<![-+] ){NUMBER}(?: earned,?)?(?:(?: ?- ?|,? less |,? minus ){NUMBER}){{1,8}}"
     r"(?= ?(?:=|→)|,? (?:so|is|gives|leaves|makes) )"
 )
+_EARNED_AND_TAKEN = re.compile(
+    rf"\bearned(?:,|,? and| -)? ({NUMBER_OR_WORD}){UNIT}? (?:taken|off|deducted|lost|docked)\b"
+)
 _TERM = re.compile(NUMBER)
 _MORE_TO_COME = re.compile(r"\b(?:less|minus|before|then)\b")
 # What follows the value in `9/10 before the cap`.
@@ -105,10 +108,12 @@ class _Sentence:
         if all(figure.kind != "total" for figure in named) and (total := self._unnamed_total(named)):
             named.append(total)
         has_total = any(figure.kind == "total" for figure in named)
-        return [*self._taken_off(), *named] if has_total else named
+        return [*self._taken_off(), *named] if has_total or "earned" in self.text else named
 
     def _taken_off(self) -> list[Figure]:
         """The 3 of `10 - 2 - 1 = 7`."""
+        if taken := _EARNED_AND_TAKEN.search(self.text):
+            return [Figure("deducted", to_decimal(taken[1]), self.entry)]
         found = _SUBTRACTION.search(self.text)
         if found is None or self._is_hedged(found):
             return []

@@ -14,6 +14,7 @@ _SYMBOLS_LENGTH, _PASSING_LENGTH, _SCORE_LENGTH = 8, 20, 14
 
 ARITHMETIC = re.compile(
     rf"\W*{NUMBER}(?:/\d+)?(?: [a-z]+)?,? ?(?:[-+]|less|minus) ?\(?{NUMBER}.*(?:=|→|->|makes|leaves|gives)"  # `9 - 2 =`
+    rf"|\W*{NUMBER_OR_WORD} earned\b"
     rf"|\W*(?:[a-z']+ ){{1,3}}{NUMBER},? (?:less|minus) {NUMBER}(?:,| =| is| gives| makes)"  # `that is 9 less 2, so`
     rf"|\W*{NUMBER}{UNIT}? ?(?:→|->) ?{NUMBER}{UNIT}?\W*$"  # `9 → 7`
 )
@@ -33,6 +34,7 @@ _LINK = re.compile(
 _ONLY_SCORE = re.compile(rf"[^\w(]*(?:so |that's |call it )?{NUMBER} ?(?:/|out of) ?{NUMBER}(?!\w)|= ?{NUMBER}")
 # `(5): 2 + 1`
 _ADDED_UP = re.compile(rf"[^\w(]*(?:\([^()]*\)\W*)?((?:{NUMBER} ?[+,] ?)+{NUMBER})(?![\w/])")
+_REMARK = re.compile(r"(?<=[\d½]) \([^()]{0,200}\)")  # `1 (no source), 2`
 _NUMBER = re.compile(NUMBER)
 _FIRST_LETTER = re.compile(r"[\w(]")
 # What follows the name in `points out the risk` and `total: $40`, but not in `result: fail`.
@@ -41,7 +43,7 @@ _PROSE = re.compile(r"(?!auto|fail|pass|zero)[a-z$€£]")
 
 def added_terms(text: str) -> list[Decimal]:
     """The terms of `2 + 1` or `2, 1` at the start of a line's marks."""
-    added = _ADDED_UP.match(text.replace(BOLD, ""))
+    added = _ADDED_UP.match(_REMARK.sub("", text.replace(BOLD, "")))
     return [to_decimal(term) for term in _NUMBER.findall(added[1])] if added else []
 
 

@@ -33,7 +33,7 @@ _END_OF_HEDGE = re.compile(r",\s(?:but|and|so|now)\b|\bnow\b|\sto\s(?=$)|\bthis 
 # What leads to the next value of a sum: `=`, `capped at`, `which leaves`.
 _STEP = re.compile(
     r"(?:=|→|->|=>|\b(?:floor(?:ed|s)?|capp?(?:ed|s)?|clamped|held|reduced|down|comes?|brings? it|takes? it) (?:to|at)"
-    r"|\bcapped|brought back to|\b(?:so|giv(?:es|ing)|leav(?:es|ing)|mak(?:es|ing)|equals))[ :]*(?:an? )?$"
+    r"|\bcapped,?|brought back to|\b(?:so|giv(?:es|ing)|leav(?:es|ing)|mak(?:es|ing)|equals))[ :]*(?:an? )?$"
 )
 # What follows the 9 in `9 earned - 2`.
 _NEXT_TERM = re.compile(r" ?(?:[a-z]+ )?(?:[-+]|less|minus) ?\(?[\d.½]")

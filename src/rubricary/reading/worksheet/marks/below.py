@@ -45,7 +45,7 @@ def with_lines_below(claim: Claim, entry: Entry, following: list[Entry], points:
 
 def _texts_below(claim: Claim, entry: Entry, following: list[Entry]) -> list[str]:
     if entry.cells:
-        return entry.cells.get("note", []) if claim.style in ("bare", "undefined") else []
+        return entry.cells.get("note", []) if claim.style in _UNMARKED else []
     return [each.text for each in (*entry.below, *following) if each.block.kind != "code" and not each.block.header]
 
 
@@ -100,7 +100,7 @@ def _could_be_the_mark(mark: Claim, points: Decimal) -> bool:
 
 
 def _trust(mark: Claim, claim: Claim, *, has_rivals: bool) -> Trust:
-    if has_rivals or (claim.style == "empty" and mark.style == "number"):
+    if has_rivals or (claim.style == "empty" and mark.style == "number" and mark.options != claim.options):
         return "guess"
     return mark.trust if _opens_its_line(mark) else "likely"
 

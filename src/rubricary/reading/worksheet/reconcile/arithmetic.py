@@ -48,8 +48,10 @@ class Arithmetic:
         is_unfloored = stated.value < 0 and outcome.passes_through(stated.value)
         return self.is_on_scale(stated) and (stated.value == outcome.score.value or is_unfloored)
 
-    def scopes_of_total(self) -> set[Scope]:
-        says_nothing_of_rulings = self._above_deductions.issuperset(self.totals)
+    def scopes_of_total(self, outcome: Outcome) -> set[Scope]:
+        """Above the deductions, a total may only add up the marks."""
+        is_only_earned = all(total.value == outcome.score.earned for total in self.totals)
+        says_nothing_of_rulings = is_only_earned and self._above_deductions.issuperset(self.totals)
         return {"awards"} if says_nothing_of_rulings else {"awards", "rulings"}
 
     def scopes_of_slot(self, slot: Slot) -> set[Scope]:

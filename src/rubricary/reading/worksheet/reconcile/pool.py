@@ -56,9 +56,9 @@ class Pool:
 
     def _narrow_by_total(self) -> None:
         fits = [self._arithmetic.total_agrees(outcome) for outcome in self.left]
-        scopes = self._arithmetic.scopes_of_total()
+        self.left = list(itertools.compress(self.left, fits)) or self.left
+        scopes = self._arithmetic.scopes_of_total(self.chosen)
         if any(fits):
-            self.left = list(itertools.compress(self.left, fits))
             self._confirmed |= scopes - {"awards"} if self._total_hides_awards() else scopes
         elif False in fits:
             self._denied |= scopes
