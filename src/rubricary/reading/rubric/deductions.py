@@ -18,7 +18,7 @@ from rubricary.reading.rubric.shown import without_amount
 
 FAIL = (
     r"\b(?:(?:auto(?:matic(?:ally)?)?|instant(?:ly)?|immediate|outright|hard)[ -]?(?:fail(?:ure|ed|s)?|zero|0)\b"
-    r"|fail(?:ed)? \(auto\w*\)|k\.o\b|knock-?out\b|disqualif\w+"
+    r"|fail(?:ed)?(?: \(auto\w*\)|(?: -|,) auto(?:matic)?\b)|k\.o\b|knock-?out\b|disqualif\w+"
     r"|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)))"
 )
 CAP = (
@@ -70,7 +70,8 @@ _POINTS_EACH = lazy_pattern(rf"({NUMBER_OR_WORD}){UNIT}? (?:each|apiece|per|for 
 _POINTS_EACH_IN_HEADING = lazy_pattern(rf"({NUMBER_OR_WORD}){UNIT}? (?:each|apiece)")
 _NUMBER = lazy_pattern(NUMBER)
 _ONCE = lazy_pattern(
-    r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)|[(,;] ?(?:once|one time)\b"
+    r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)"
+    r"|[(,;] ?(?:once|one time)(?=\W*$|[),;.]| only| per| in\b| at\b| however| no matter| regardless| not\b)"
 )
 _STARTS_WITH_MINUS = re.compile(r"\W*(?:-|minus)")
 _SET_WIDE = re.compile(r"\b(?:set|corpus|suite)[ -]?wide\b|\((?:global|all tasks)\)")

@@ -60,10 +60,11 @@ _NOTATIONS = (
     _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
     _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
     _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)
-    _certain(rf"(?<=\s)\({_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}\)\.?$)"),  # text (2; 1 if vague)
+    _certain(rf"(?<=\s)[(\[]{_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}[)\]]\.?$)"),  # text (2; 1 if vague)
     _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
     _certain(rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$"),  # text __/2
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
+    _certain(rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)"),  # text [2] (1 if vague)
     _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points
     _certain(rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?{_SPELLED}\)?\.?$"),  # text (two marks)
     _possible(rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])"),  # 2 - text
@@ -110,6 +111,8 @@ def _text_around(found: re.Match[str]) -> str:
     if found[0].count("(") > found[0].count(")"):
         # `text (2 pts, no half marks)` keeps its bracket.
         return _tidied(f"{before} ({after.lstrip(',;: ')}")
+    if found[0].count("[") > found[0].count("]"):
+        return _tidied(f"{before} [{after.lstrip(',;: ')}")
     if before.strip(" *"):
         before = _without_dot_leader(before).rstrip(SEPARATORS)
     return _tidied(before + after)

@@ -15,7 +15,8 @@ _GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |
 # What makes a notation a part of a phrase: `2 ports`, `2 × 3`, but not `2 because`.
 _GOES_ON = re.compile(
     r"[|^*]\w| [×+=] "
-    r"| (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again|awarded|earned|given)\b)[\w\"'`<$]"
+    r"| (?!(?:for|since|because|as|only|per|on both|on all|here|though|but|again"
+    r"|rather|instead|awarded|earned|given)\b)[\w\"'`<$]"
 )
 # The characters before a cluster that set it apart: `text: 1`, `text  1`.
 _SET_APART = re.compile(rf"(?:^|[-:|·(\[\n.;,…\t{BOLD}]| |\") $|^$|[-:|(\[\n.…\t{BOLD}]$")

@@ -44,6 +44,7 @@ _CHOICE = re.compile(
 )
 
 # In a cell.
+_FRACTION = re.compile(r"[\d.,½]+ ?/ ?[\d.,½]+")
 _EMPTY_BOX = re.compile(r"\[ ?\]|[☐□]")
 _COULD_BE_AN_AWARD = re.compile(r"[\d½]")
 _VALUE = re.compile(
@@ -91,6 +92,8 @@ def _role(column: _Column, rounds: Rounds) -> Role:
     if rounds.names_another(column.name):
         return "other"
     named = next((role for role, pattern in _ROLES if pattern.search(column.name)), None)
+    if named == "max" and column.is_mostly(_FRACTION):
+        return "award"
     if named == "max" and _REPEATS.search(column.name):
         return "other"
     if named in (None, "note") and _holds_verdicts(column):

@@ -20,7 +20,7 @@ _STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.I
 _STRIKE_MARKUP = re.compile(r"~~|</?\w+>")
 # The `tool use` of `» tool use: 1/2`. A hyphen or a full stop belongs to a name only inside a word.
 _NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
-_BARE_NUMBER = re.compile(r"(\d{1,2})[ \t]+(?:[-:] )?")  # `3 text`, `3 - text`
+_BARE_NUMBER = re.compile(r"(?P<mark>[✓✔✅❌✗✘] )?(?P<n>\d{1,2})[ \t]+(?:[-:] )?")  # `3 text`, `3 - text`, `✓ 3 text`
 _DOTTED_NUMBER = re.compile(rf"{BOLD}?((\d)\.(\d))[.:)]?{BOLD}?[ \t]+(?:[-:] )?")
 _AROUND_A_CODE = f"#.) {BOLD}"
 _LONGEST_CODE = 5
@@ -33,7 +33,8 @@ class Entry:
     """`text` is simplified, with `BOLD` marks, and without its `label` (`3.`, `C2`) or anything struck out.
 
     `lines` is the blocks that it is made of. `below` is the entries under it. `heads` is the category or zone that it
-    opens. `read_as` says what it proved to be. `is_piece` says that it was cut from a line of several marks.
+    opens. `read_as` says what it proved to be. If it was cut from a category's paragraph, `share` is its
+    criterion, and whether more than its order says so.
     """
 
     block: Block
@@ -51,7 +52,7 @@ class Entry:
     category: int | None = None
     heads: int | Zone | None = None
     read_as: str = ""
-    is_piece: bool = False
+    share: tuple[int, bool] | None = None
 
     @property
     def line(self) -> int:
@@ -218,8 +219,8 @@ def _take_bare_numbering(entries: list[Entry]) -> None:
     found = [(entry, number) for entry in unlabelled if (number := _BARE_NUMBER.match(entry.text))]
     run: list[tuple[Entry, re.Match[str]]] = []
     for entry, number in found:
-        if int(number[1]) == len(run) + 1:
+        if int(number["n"]) == len(run) + 1:
             run.append((entry, number))
     if len(run) >= max(_SHORTEST_NUMBERING, len(found) - _MOST_STRAYS):
         for entry, number in run:
-            entry.label, entry.text = number[1], entry.text[number.end() :]
+            entry.label, entry.text = number["n"], (number["mark"] or "") + entry.text[number.end() :]

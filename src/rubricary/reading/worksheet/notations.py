@@ -35,7 +35,7 @@ _NOT_CITED = "".join(rf"(?<!\b{word} )" for word in ("at", "in", "from", "call",
 
 
 def _words(choices: str) -> str:
-    return rf"\b(?:{choices}){_WORD_END}"
+    return rf"\b(?<!\w/)(?:{choices}){_WORD_END}"
 
 
 # What each pattern means, tried in order on simplified text. The numbers in a match are its values.

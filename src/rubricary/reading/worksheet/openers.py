@@ -37,6 +37,7 @@ _CODE = re.compile(r"[a-z]\d")
 _ONLY_FRACTION = re.compile(rf"\W*{NUMBER} ?(?:/|of) ?({NUMBER})\W*")
 _IN_FULL = re.compile(r"[-:] (?:both|all)\b[^.]{0,20}\b(?:full|met)\b")  # `- both right, full marks`
 _THEN_A_MARK = re.compile(rf": {BOLD}?{NUMBER}(?: ?/ ?\d| of \d|$)")  # `ticket note: 1/2`
+_POINTS_THEN_WORDS = re.compile(rf"\({NUMBER}\) +\w")  # `FAIL (1) names the range`
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _SUMS_UP = re.compile(r"summary|totals?|category|section|tally|result|score")
@@ -67,7 +68,7 @@ def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
         category is not None and entry.label.isdigit() and int(entry.label) > category + 1 and exact is None
     )
     if category is None or has_its_own_number or not _heads_its_category(entry, rest, category, guide):
-        return _zone_opened(entry, name, rest, zone)
+        return _zone_opened(entry, name, rest, zone, guide)
     # In a list of deductions, a name that is only like a category's is a deduction's.
     return None if exact is None and zone in RULE_ZONES and _is_listed(entry) else category
 
@@ -135,13 +136,16 @@ def _opens_with_marks(rest: str) -> bool:
     return bool(found) and not _LETTER.search(rest, 0, found[0].start)
 
 
-def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone) -> Zone | None:
+def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone, guide: Guide) -> Zone | None:
     named = None if _TAKES_AN_AMOUNT.match(f"{name} {rest}") else zone_named(name)
+    if entry.label in guide.labels and rest and named in ("notes", "totals") and entry.block.kind != "heading":
+        return None
     if entry.block.kind == "heading":
         is_title = entry.index == 0 and named == "notes"
         return None if is_title else named
     if named in RULE_ZONES:
-        stands_alone = named == "deductions" or rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|")
+        is_a_verdict = name == "fail" and bool(_POINTS_THEN_WORDS.match(rest))
+        stands_alone = named == "deductions" or (not is_a_verdict and rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|"))
         return named if stands_alone and not _is_one_rule(entry, name, rest, named, zone) else None
     is_a_title = not rest.strip(":") or (named == "notes" and rest.startswith(":") and not _THEN_A_MARK.match(rest))
     return named if entry.block.kind == "text" and is_a_title else None

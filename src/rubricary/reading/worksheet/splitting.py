@@ -11,10 +11,13 @@ from rubricary.reading.worksheet.entries import Entry, line_entry, numbered, spl
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
-from rubricary.reading.worksheet.paragraphs import marks_in_paragraph
+from rubricary.reading.worksheet.openers import RULE_ZONES, zone_named
+from rubricary.reading.worksheet.paragraphs import Share, short_marks
 from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.told import Opening, line_of, opening_of, shares_of, with_whole_paragraphs
+from rubricary.reading.worksheet.verdicts import AMOUNT
 
-_MOST_PIECES, _MOST_LINES, _LONGEST_HEADING = 200, 20, 60
+_MOST_PIECES = 200
 # How much of a clause's wording a criterion must account for, to be named by it.
 _NAMING_SHARE = 0.25
 
@@ -28,7 +31,7 @@ _CLAUSE_BREAK = re.compile(
             | (?:and\s+)?(?=[A-Z]{1,2}\d\d?:?[ ](?:[\d½✓✔✗✘✅❌⚠]|earns|gets|yes|no\b))  # before `A2 ✓`
             | and\s+(?=\S+[ ]\S*\d)                # before `tone 1/1`
         )
-    )(?![^()]{0,200}\))                            # but not inside brackets
+    )(?![^()]{0,200}(?<!\s\d)(?<!\s\d\d)\))       # but not inside brackets
     """,
     re.VERBOSE,
 )
@@ -36,18 +39,16 @@ _CODE = re.compile(r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d|[a-h]\b)?)")  # `C1`, `#2`, 
 _AND = r"(?:, ?| and | & | ?\+ ?|(?<=[a-h])/|/(?=[A-Z]))"
 # `1-6 `, `C1, C2 and C4: `
 _SEVERAL_CODES = re.compile(
-    rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*?{_AND}){_CODE.pattern}[.:)]?\s+"
+    rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*{_AND}){_CODE.pattern}[.:)]?\s+"
 )
 _ALL_OF_THEM = re.compile(r"^(?:are )?(?:all|both)\b\W*| each$")
-# `**Facts (5):** `
-_OPENING_NAME = re.compile(r"\W*(?:\d\. )?([^\W\d][\w &/-]{0,40}?)(?: \([^()]{1,12}\))?\W{0,2}(?:[:.]| [-–—])\W{0,2}\s")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
 _ROW_OF_POINTS = re.compile(r"max|possible|available|out of|worth|weight")
 
 
 def one_mark_each(entries: list[Entry], guide: Guide, rounds: Rounds) -> list[Entry]:
     splitter = _Splitter(guide, rounds)
-    return numbered([piece for entry in splitter.with_whole_paragraphs(entries) for piece in splitter.split(entry)])
+    return numbered([piece for entry in with_whole_paragraphs(entries, guide) for piece in splitter.split(entry)])
 
 
 class _Splitter:
@@ -61,19 +62,26 @@ class _Splitter:
             return [self._piece(entry, text, is_first=False) for text in columns]
         if entry.block.kind not in ("text", "item") or entry.below:
             return [entry]
-        if is_sum_line(entry) and split_name(entry.text)[0] not in self._guide.categories:
+        opening = opening_of(entry.markdown, self._guide)
+        if opening is None and (is_sum_line(entry) or self._is_past_the_marks(entry)):
             return [entry]
+        if opening and opening.paragraph and (shares := shares_of(opening, self._guide)):
+            return [self._piece(entry, opening.head, is_first=False), *(self._told(entry, each) for each in shares)]
         texts = self._by_codes(entry.markdown)
         if texts is None:
-            texts = list(islice(self._by_words(entry.block, entry.markdown), _MOST_PIECES))
+            texts = list(islice(self._by_words(entry, opening), _MOST_PIECES))
         if len(texts) < 2:
             return [entry]
         return [self._piece(entry, text, is_first=place == 0) for place, text in enumerate(texts)]
 
+    def _is_past_the_marks(self, entry: Entry) -> bool:
+        opens_deductions = zone_named(split_name(entry.text)[0]) in RULE_ZONES
+        return opens_deductions or bool(AMOUNT.search(entry.text) and not entry.label and not entry.text[:1].isdigit())
+
     def _piece(self, whole: Entry, markdown: str, *, is_first: bool) -> Entry:
         ordinal = whole.block.ordinal if is_first else ""
         piece = line_entry(whole.block, whole.lines, markdown, self._guide.labels, ordinal)
-        piece.parent, piece.is_piece = whole.parent, True
+        piece.parent = whole.parent
         return piece
 
     def _by_columns(self, row: Entry) -> list[str]:
@@ -101,37 +109,18 @@ class _Splitter:
         verdict = _ALL_OF_THEM.sub("", markdown[several.end() :])
         return [f"{code}) {verdict}" for code in codes[:_MOST_PIECES]]
 
-    def _category_opening(self, markdown: str) -> tuple[re.Match[str] | None, int | None]:
-        name = _OPENING_NAME.match(markdown)
-        return name, self._guide.categories.named(name[1].lower()) if name else None
+    def _by_words(self, entry: Entry, opening: Opening | None) -> Iterator[str]:
+        if opening is None:
+            yield from self._by_clauses(entry.block, entry.markdown)
+            return
+        yield opening.head
+        members = {index: self._guide.rubric.criteria[index] for index in self._guide.members(opening.category)}
+        yield from short_marks(opening.paragraph, members) or self._by_clauses(entry.block, opening.paragraph)
 
-    def with_whole_paragraphs(self, entries: list[Entry]) -> Iterator[Entry]:
-        """A category's paragraph can be wrapped between its sentences."""
-        opener: Entry | None = None
-        for entry in entries:
-            is_plain = entry.block.kind == "text" and not entry.below and entry.parent is None
-            opens = is_plain and self._category_opening(entry.markdown)[1] is not None
-            if (
-                opener
-                and is_plain
-                and not (opens or entry.block.after_gap or entry.label)
-                and len(opener.lines) < _MOST_LINES
-            ):
-                opener.markdown += f"\n{entry.markdown}"
-                opener.lines = [*opener.lines, entry.block]
-                continue
-            opener = entry if opens and len(entry.markdown) > _LONGEST_HEADING else None
-            yield entry
-
-    def _by_words(self, block: Block, markdown: str) -> Iterator[str]:
-        name, category = self._category_opening(markdown)
-        if name and category is not None:
-            yield name[1]
-            paragraph = markdown[name.end() :]
-            members = {index: self._guide.rubric.criteria[index].points for index in self._guide.members(category)}
-            yield from marks_in_paragraph(paragraph, members) or self._by_clauses(block, paragraph)
-        else:
-            yield from self._by_clauses(block, markdown)
+    def _told(self, entry: Entry, share: Share) -> Entry:
+        piece = self._piece(entry, line_of(share, self._guide), is_first=False)
+        piece.share = share.index, share.is_plain
+        return piece
 
     def _by_clauses(self, block: Block, markdown: str) -> Iterator[str]:
         first, *others = _CLAUSE_BREAK.split(markdown)

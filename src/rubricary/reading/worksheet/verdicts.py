@@ -45,7 +45,8 @@ _FIELD_SAYS_NO = (
 )
 _NOT_SEEN = (
     r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
-    r"|relevant|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b(?! (?:in|by|with|on)\b)"
+    r"|relevant|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b"
+    r"(?! (?:in|by|with|on)\b)"
 )
 _WAIVED = (
     r"\bn/a\b|\b(?:waived|rejected|avoided|dismissed)\b|\b(?:is|are)(?: both| all)? gone\b|\bno (?:deduction|penalty)"
@@ -56,7 +57,7 @@ _SHORT_NO = (
     rf"|pass(?:ed)?|absent){_ENDS}"
 )
 _NONE_OR_ZERO = (
-    r" (?:no|nope|none)\.?$"
+    r" (?:no|nope|none)\.?$|\bbut no[.,]"
     rf"|{_STARTS}(?:none (?:found|seen|here|of|in|that|this|so|i|to|at|were|was|are|is)\b|-?0{UNIT}?{_ENDS}(?![.,]\d))"
     r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
@@ -124,7 +125,8 @@ _LIMIT = re.compile(
 )
 
 _REACHES_LIMIT = re.compile(
-    r"(?:\b(?:hits|reaches|loses|takes|so)|(?<=, )stops at|\bheld at) the (?:limit|max(?:imum)?|cap)(?: of|,)? (?:so )?"
+    r"(?:\b(?:hits|reaches|loses|takes|so)|(?<=, )stops at|\bheld at) the "
+    r"(?:limit|max(?:imum)?|cap)(?: of|,|:)? (?:so )?"
     rf"(?:-|minus |(?<=loses the maximum ))({NUMBER})"
 )
 _COMES_DOWN = re.compile(
@@ -147,7 +149,8 @@ _SAID_TIMES = re.compile(
 )
 # `both links are dead`
 _ANY_COUNT = re.compile(
-    rf"(?<![\w.$£€:/\[-])(?<!turn )(?<!call )(?<!step )(?<!line )([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)"
+    r"(?<![\w.$£€:/\[-])(?<!turn )(?<!call )(?<!step )(?<!line )"
+    rf"([2-9]|{_WORDS}|both|several|multiple)(?![\w:/%\]]|[.,]\d)"
 )
 # `640 x 480` is evidence. A product as short as `1 x 2` is an amount and its count.
 _PRODUCT = re.compile(r"(?<![\d.-])[\d.]+ ?[x×*] ?\d[\d.]*(?: ?= ?[\d.]+)?")

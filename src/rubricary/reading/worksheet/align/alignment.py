@@ -13,6 +13,8 @@ class Alignment:
     entries: dict[int, list[Entry]] = field(default_factory=dict)
     # The criteria that were paired by position, with no word to vouch for it.
     by_order: set[int] = field(default_factory=set)
+    # The criteria that were paired only because their category's paragraph gives as many awards as it has criteria.
+    by_count: set[int] = field(default_factory=set)
     # The criteria that their category's line marks: `Facts: 2 + 1`.
     reserved: set[int] = field(default_factory=set)
     # Lines that mark a criterion which the rubric does not have.

@@ -26,6 +26,7 @@ _DETAIL_OR_DEDUCTION = re.compile(
         (?:task|round|model|grader|graded|date|reviewer|tool[ ]calls|score|awarded|marks?|points|evidence|notes?)
         (?:[ ]by|[ ]on)?\W?(?::|[ ]\|)  # `graded by:`
         | -[\d.½] | minus[ ]            # `-2 invents a port`
+        | no[ ](?:deductions|penalties)
         | .{0,60}\bno[ ]-\d             # `all cited, so no -2`
     )""",
     re.VERBOSE,

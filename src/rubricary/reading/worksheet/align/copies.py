@@ -28,6 +28,10 @@ def take_copies(entries: list[Entry], guide: Guide, alignment: Alignment) -> lis
     for entry in entries:
         if entry.parent in taken:
             taken.add(entry)
+        elif entry.share:
+            index, is_plain = entry.share
+            alignment.entries.setdefault(index, []).append(entry)
+            alignment.by_count.update(() if is_plain else (index,))
         elif not _can_mark(entry):
             continue
         elif same := _copied(entry, guide):

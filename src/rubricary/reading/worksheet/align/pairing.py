@@ -48,11 +48,17 @@ def take_in_order(candidates: list[Candidate], scales: Scales, alignment: Alignm
     pairs = order.best(alignment.unpaired(count), candidates)
     unvouched = {index: each for index, each in pairs if each.share(index) < FAINT_SHARE and not each.entry.label}
     # A list numbers itself, so `2. 1` rests on its place as much as `- 1` does.
-    numbered = {index for index, each in pairs if each.entry.label.isdigit() and not each.word_count}
+    numbered = {index for index, each in pairs if _has_only_a_number(each, index, scales)}
     alignment.by_order = numbered.union(unvouched)
     is_another_rubric = sum(_is_a_phrase(each) for each in unvouched.values()) > count / 2
     if not is_another_rubric:
         alignment.entries |= {index: [candidate.entry] for index, candidate in pairs}
+
+
+def _has_only_a_number(candidate: Candidate, index: int, scales: Scales) -> bool:
+    """One that the rubric has too is the criterion's name."""
+    label = candidate.entry.label
+    return label.isdigit() and not candidate.word_count and label != scales.guide.rubric.criteria[index].label
 
 
 class _Pairing(NamedTuple):

@@ -116,7 +116,7 @@ class _Setting:
 
     def _is_hedged(self) -> bool:
         """`would be 2/2`, `last round 2/2`"""
-        if self._in_first_sentence or self._before.endswith("- "):
+        if self._in_first_sentence or self._before.endswith(("- ", "): ")):
             return False
         if self._concludes_its_sentence() and not _CONDITION.search(self._before):
             return self._line.rounds.names_another(self._before) and not self._before.endswith("so ")

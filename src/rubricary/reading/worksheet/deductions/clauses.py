@@ -45,15 +45,23 @@ _DECLARES = re.compile(r"\b(?:(?:that|this|it|which)(?: is|'s)|therefore|hence|t
 _WOULD = re.compile(r"(?: \S+){0,2} (?:would|could|might)\b")
 _CONCLUDES = re.compile(CONCLUDES)
 # `I am taking the` -2
-_TAKES_THE = re.compile(r"\b(?:t(?:ook|aken?|aking)|appl(?:y|ied|ying)|that is|that's) the $")
-SPEAKS_OF_POINTS = re.compile(r"\b(?:points?|marks?|pts|deduct\w*|dock\w*|penal\w+|off|minus|costs?|each)\b|-[\d.½]")
+_TAKES_THE = re.compile(r"\b(?:t(?:ook|aken?|aking)|appl(?:y|ied|ying)|that is|that's|triggers|costs it) the $")
+SPEAKS_OF_POINTS = re.compile(
+    r"\b(?:(?:[\d½]|a|one|two|three|half) (?:points?|marks?|pts)|deduct\w*"
+    r"|dock\w*|penal\w+|off|minus|costs?|each)\b|-[\d.½]"
+)
+# What parts the reason from the ruling in `never searches → cap`.
+_END_OF_REASON = re.compile(r",| so |→|->")
+# `just the one link, so nothing off`
+_SO_NOTHING = re.compile(r"\bso (?:nothing|no (?:points?|marks?|deductions?))\b")
 _THE = re.compile(r"\bthe $")
 # `8 before the` cap
 _BEFORE = re.compile(r"\bbefore (?:the )?$")
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
 # `stops just short of an` automatic fail
 _DENIES = re.compile(
-    r"(?:\b(?:no(?!-)|not|never|neither|nor|none|nothing|without|avoid\w*|escape\w*|short of|near(?:ly)?|almost|close to)"
+    r"(?:\b(?:no(?!-)|not|never|neither|nor|none|nothing|without|avoid\w*"
+    r"|escape\w*|short of|near(?:ly)?|almost|close to)"
     r"|n't)\b(?:\W+\w+){0,4}\W*$"
 )
 # `no` -2. It takes more to deny points, as `did not search -2` applies them.
@@ -99,9 +107,11 @@ class _ClauseReader:
             # `… which is a dead link, and costs 1` may be more than talk of the marks.
             if "cost" not in self._sign or mention.rule is None or mention.by_amount:
                 return None
-            mention.opens, mention.verdict.answer = False, None
+            mention.opens = True
         if self._is_about_another_round(mention) or self._is_hypothetical(mention):
             return None
+        if mention.kind != "points" and _DECLARES.search(self._lead):
+            mention.verdict.answer = mention.verdict.answer or "yes"
         if self._is_denied(mention):
             mention.verdict.answer = "no"
         if mention.kind != "points" and _BEFORE.search(self._lead):
@@ -125,7 +135,7 @@ class _ClauseReader:
             return False
         if self._entry.zone != "deductions" and _YES.match(self._text):
             return True
-        if self._clause.follows_denial:
+        if self._clause.follows_denial or _SO_NOTHING.search(self._clause.sentence):
             return False
         shares = self._matcher.guide.rules.resemblance(self._text)
         best = max(shares, key=shares.__getitem__, default=None)
@@ -165,7 +175,8 @@ class _ClauseReader:
         found = self._matcher.by_label(f"{self._text} {self._clause.sentence}" if self._entry.label else self._text)
         found = found or self._matcher.identify(self._entry, self._text, kind, amounts)
         is_one_of_several = found.by_amount and len(AMOUNT.findall(self._clause.sentence)) > len(amounts)
-        if found.is_named or is_one_of_several or not self._sign:
+        has_words = bool(_WORD.search(AMOUNT.sub("", self._text))) or self._text == self._clause.sentence
+        if (found.is_named and has_words) or is_one_of_several or not self._sign:
             return found
         in_sentence = self._identify_by(self._clause.sentence, kind, amounts)
         if in_sentence.is_named or not amounts:
@@ -183,14 +194,14 @@ class _ClauseReader:
             return False
         if not _WORD.search(_CONNECTIVE.sub("", self._lead)):
             return True
+        if kind == "points" and _CONCLUDES.search(self._text):
+            return True
         is_negated = self._clause.follows_denial or _NEGATION.search(self._lead[-_NEGATION_REACH:])
         return self._is_act(kind) and not is_negated
 
     def _is_act(self, kind: Kind) -> bool:
         """`I docked 2` and `that is an automatic fail` apply one. `the -2` only speaks of it."""
-        if _ACT.match(self._sign) and not _THE.search(self._lead):
-            return True
-        if _TAKES_THE.search(self._lead):
+        if (_ACT.match(self._sign) and not _THE.search(self._lead)) or _TAKES_THE.search(self._lead):
             return True
         return kind != "points" and bool(_DECLARES.search(self._lead))
 
@@ -208,7 +219,7 @@ class _ClauseReader:
         return self._lead if mention.is_asserted else self._text
 
     def _is_denied(self, mention: Mention) -> bool:
-        is_negated = bool(_DENIES.search(self._lead.rpartition(",")[2].rpartition(" so ")[2]))
+        is_negated = bool(_DENIES.search(_END_OF_REASON.split(self._lead)[-1]))
         if mention.kind != "points":
             return is_negated
         if is_negated and _DENIES_POINTS.search(self._lead):

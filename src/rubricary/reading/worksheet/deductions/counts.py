@@ -99,6 +99,8 @@ def _from_amount(mention: Mention, rule: Deduction, count: int) -> Counts:
 
 def _from_words(mention: Mention, rule: Deduction, said: int) -> Counts:
     """`it apologised twice and left` may be only a remark, under a rule that is not for `each`."""
+    if mention.is_effect and not rule.repeats:
+        return Counts([1])
     closes_line = mention.entry.text.rstrip(f".){BOLD}").endswith(("twice", "times"))
     return _sure_or_once(said, is_sure=rule.repeats or said == 1 or closes_line)
 
@@ -108,6 +110,9 @@ def _from_silence(mention: Mention, rule: Deduction) -> Counts:
     is_complete = mention.verdict.concludes or mention.is_copy or mention.restates_amount or mention.is_effect
     if is_complete or not rule.repeats:
         return Counts([1])
+    if mention.has_own_words and not mention.verdict.symbol and mention.entry.text.rstrip(".").endswith(" each"):
+        # `moved 61 and 62, -1 each`
+        return Counts([*_UNSAID_COUNTS, 1])
     if mention.verdict.symbol == "ticked":
         return Counts([1], _UNSAID_COUNTS)
     said = sorted({count for count in mention.verdict.counts if count > 1})

@@ -8,7 +8,7 @@ def rule_on_extra(line: Mention, docket: Docket) -> None:
     verdict, earlier = line.verdict, docket.earlier(line)
     if _dismisses_something_else(line):
         return
-    if earlier and (_is_same_rule(earlier, line) or _goes_on_with(earlier, line, docket)):
+    if earlier and _is_same_rule(earlier, line):
         _merge(earlier, line)
     elif line.is_off:
         if verdict.amounts and verdict.symbol == "unticked":
@@ -40,12 +40,6 @@ def _is_same_rule(earlier: Mention, line: Mention) -> bool:
     if line.kind != "points" or line.quotes_rubric:
         return True
     return not line.by_amount and (line.is_off or not earlier.quotes_rubric)
-
-
-def _goes_on_with(earlier: Mention, line: Mention, docket: Docket) -> bool:
-    """`- and another → -1`, straight after a line for a rule that repeats."""
-    is_next = line.entry.index == earlier.entry.index + 1 and not earlier.quotes_rubric
-    return is_next and docket.rules[earlier.slot[1]].repeats and line.verdict.amounts == earlier.verdict.amounts
 
 
 def _merge(earlier: Mention, line: Mention) -> None:

@@ -92,6 +92,12 @@ class DeductionList:
 
     def _rule_on_bare(self, lines: list[Mention]) -> None:
         """Lines with no verdict: the copied skeleton, or a list of only those that apply."""
+        # `- limits file untouched`: an automatic fail that applies is called one.
+        lines = [
+            line
+            for line in lines
+            if line.kind != "fail" or line.opens or line.entry.zone == "fails" or not self._decided
+        ]
         bare = self._without_remarks(lines)
         is_skeleton = len(bare) == len(lines) and self._lists_every_rule()
         if self._are_those_left_standing(bare):

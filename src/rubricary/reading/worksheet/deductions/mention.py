@@ -35,7 +35,8 @@ CLAUSE_BREAK = re.compile(
     r"(?<!\bcap)(?<!\bcaps)(?<!\bfail)"  # `cap and automatic fail not triggered` has one verdict
     r"(?:,| and| plus| also| \+)\s(?=(?:and |an? )?(?:-[\d.½]|minus|no |cap|auto))"  # `-1 late and -2 rude`
     r"|(?:(?<=-\d)|(?<=-\d\.\d)),\s(?=[^,()]{1,200} -[\d.]+(?:,|\.?$))"  # `late -1, rude -2`
-    r"|, (?:and|but|so|then|leaving|which)\s|\sbut\s|(?<!\bcap),? and (?:(?:then|the|one)\s|(?=another ))"
+    r"|, (?!so (?:-|minus )[\d.½]+\W*$)(?:and|but|so|then|leaving|which)\s|\sbut\s"
+    r"|(?<!\bcap),? and (?:(?:then|the|one)\s|(?=another ))"
 )
 _OPENING = re.compile(
     r"(?>(?:\[x\]|[^\w\"-]|-(?![\d.½])"  # boxes, symbols and bullets
@@ -43,8 +44,12 @@ _OPENING = re.compile(
     r"|\b(?:hit|clear|applie[ds]|n/a)\b[^\]]{0,24}\])*)"  # `[applied twice]`
 )
 _PRICE = re.compile(
-    r"(?:[\d½]|points?|pts?|marks?)\W{0,3}(?:off )?(?:for )?(?:each|every|per|apiece|ea|a pop)\b|^\W*each\b|\d ?/ ?(?:occ|inst)"
+    r"(?:[\d½]|points?|pts?|marks?)\W{0,3}(?:off )?(?:for )?(?:each|every|per|apiece|ea|a pop)\b"
+    r"|^\W*each\b|\d ?/ ?(?:occ|inst)"
     r"|\w at -\d"
+)
+_TAKES_OFF = re.compile(
+    r"\b(?:t(?:ook|aken?|aking) off|deduct(?:ed|ing)|dock(?:ed|ing)|deduction:|off\.|minus \S+ for )"
 )
 _SO_TAKEN = re.compile(CONCLUDES)
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
@@ -96,8 +101,9 @@ class Mention:
 
     @property
     def is_spelt_out(self) -> bool:
-        """It stands among the deductions, and says what it takes."""
-        return self.opens and bool(self.verdict.amounts) and self.entry.zone == "deductions"
+        """It says what it takes: among the deductions, or in so many words."""
+        is_plain = self.entry.zone == "deductions" or _TAKES_OFF.search(self.entry.text)
+        return self.opens and bool(self.verdict.amounts) and bool(is_plain)
 
     @property
     def reassures(self) -> bool:

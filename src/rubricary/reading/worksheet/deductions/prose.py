@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import zip_longest
 
 from rubricary.reading.worksheet.deductions.clauses import SPEAKS_OF_POINTS, Clause, read_clause
@@ -19,7 +20,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
-from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, QUOTATION, with_limit_applied
+from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, QUOTATION, amounts_in, with_limit_applied
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _MOST_SENTENCES, _MOST_CLAUSES = 60, 20
@@ -34,7 +35,7 @@ _SIGN_OF_ONE = re.compile(
     r"|appl[iy]|cost|taken|max"
 )
 _NAME_THEN_NOTHING = re.compile(
-    r"(?:i (?:found|see|have) )?nothing (?:to deduct|to take off|comes off)"
+    r"(?:i (?:found|see|have) )?nothing (?:to deduct|to take off|comes off|off\b)"
     r"|(?:none|neither) of (?:these|those|the above|the deductions) (?:happened|occurred|appl)"
     r"|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)|\W*deductions?: -+$"
 )
@@ -42,8 +43,12 @@ _STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES}|^\W?(?:-|mi
 _NO_OTHERS = re.compile(
     r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))"
     r"(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"
-    r"|\botherwise none|\bno (?:others\b|(?:other|further) (?:deduction|penalt))|\bnothing else(?: applie| arises| to deduct| comes off|\.)"
+    r"|\botherwise none|\bnone of the other"
+    r"|\bno (?:others\b|(?:other|further) (?:deduction|penalt))"
+    r"|\bnothing else(?: applie| arises| to deduct| comes off|\.)"
 )
+_TAKES_OFF = re.compile(r"\b(?:costs|minus|off|dock\w*|deduct(?:ed|ing)?|t(?:ook|aken|aking))\b")
+_NEGATED = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
@@ -56,6 +61,7 @@ _SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
 class ProseReader:
     """`says_none`: the grader says that no points are deducted. `says_no_more`: none but those that are named.
 
+    `unplaced`: the amounts that some words take off, though they were not read as a deduction.
     `has_passed_over`: words that may apply one did not. `has_passed_over_points`: nor did some that speak of points.
     """
 
@@ -63,6 +69,7 @@ class ProseReader:
         self._matcher = matcher
         self.says_none = False
         self.says_no_more = False
+        self.unplaced: list[tuple[Entry, Decimal]] = []
         self.has_passed_over = self.has_passed_over_points = False
 
     def mentions(self, entries: list[Entry], *, read_as: str) -> Iterator[Mention]:
@@ -90,7 +97,7 @@ class ProseReader:
             for part in CLAUSE_BREAK.split(sentence)[:_MOST_CLAUSES]:
                 if _denies_all(part, in_zone=in_zone):
                     follows_denial = True
-                    self.says_none |= entry.zone not in ("caps", "fails")
+                    self.says_none |= entry.zone not in ("caps", "fails") and "other" not in part
                 else:
                     clauses.append(Clause(part, sentence, before, entry, in_zone, follows_denial))
             before = f"{before[-_CONTEXT_REACH:]} {sentence}"
@@ -109,6 +116,8 @@ class ProseReader:
             is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not CONDITION.search(clause.sentence))
             mention = None if is_moot else read_clause(clause, self._matcher)
             is_moot = is_moot or _makes_rest_moot(clause, mention)
+            if mention is None and _TAKES_OFF.search(clause.text) and not (is_moot or _NEGATED.search(clause.text)):
+                self.unplaced += [(clause.entry, amount) for amount in amounts_in(clause.text)]
             if _is_passed_over(clause, mention):
                 self.has_passed_over = True
                 self.has_passed_over_points |= mention is None and _may_take_points(clause)

@@ -1,8 +1,13 @@
 """Ruling on what the prose says, after the listed lines have had their say."""
 
+import re
+
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.zones import RULE_ZONES
+
+# `Auto fail checked: it is within the label`, as opposed to `Automatic fail for the leak`.
+_TALKS_OF_A_FAIL = re.compile(r"\W*auto\w*[ -]?fail\w* (?!(?:for|because|as|since|on|due|here|in|under|per|at)\b)[a-z]")
 
 
 class Remarks:
@@ -105,9 +110,7 @@ class Remarks:
         self._docket.enter(mention)
         if _may_be_in_force(mention):
             self._kinds_in_force.add(mention.kind)
-        # `Auto fail checked: it is within the label`, above a total that is not 0.
-        is_for_the_total = mention.kind == "fail" and mention.verdict.answer is None and self._has_total
-        if is_for_the_total or not _is_plain(mention):
+        if not _is_plain(mention):
             self._docket.apply(mention, "guess", or_not=not mention.by_amount)
             return
         is_headed = mention.entry.heads == "deductions" and mention.kind == "points"
@@ -146,4 +149,6 @@ def _may_be_another_occurrence(earlier: Mention, mention: Mention) -> bool:
 
 def _is_plain(mention: Mention) -> bool:
     is_hedged = mention.verdict.answer not in ("yes", None) or mention.verdict.may_be_included
+    if mention.kind == "fail" and not mention.verdict.answer and _TALKS_OF_A_FAIL.match(mention.entry.text):
+        return False
     return mention.is_asserted and (mention.is_spelt_out or not mention.by_amount) and not is_hedged

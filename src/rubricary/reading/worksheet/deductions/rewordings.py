@@ -196,6 +196,14 @@ class _Line:
         return bool(has_second) and not _COUNT.match(self._text)
 
     def _is_sum(self) -> bool:
+        ends_with_the_total = (
+            self._text.rstrip(f".{BOLD}")
+            .replace(" out of ", "/")
+            .replace(" ", "")
+            .endswith(self._matcher.guide.out_of_all)
+        )
+        if ends_with_the_total and not (self._is_item or self._is_labelled or self._opens()):
+            return True
         if LOSSES_AND_REST.match(self._text) or _has_only_numbers(self._entry):
             return True
         return (

@@ -24,6 +24,7 @@ from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, R
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
+_AGAIN = re.compile(r"\W*(?:another|again|and|nor|also|same|ditto|a second)\b")
 _WORD = re.compile(r"[^\W\d]{2,}")
 # The share of its words by which a note may hold a deduction that was missed.
 _LOOSE_END_SHARE = 0.25
@@ -77,9 +78,10 @@ class RulingReader:
 
     def _note_amounts(self, mentions: list[Mention]) -> None:
         """Those that the grader seems to take off, for the ledger."""
+        self._book.amounts += [(entry.line, amount) for entry, amount in self._prose.unplaced if not is_sum_line(entry)]
         for mention in mentions:
             is_taken = mention.applies or (mention.opens and not mention.is_off and not mention.quotes_rubric)
-            if is_taken and mention.kind == "points" and (mention.listed or mention.entry.zone in RULE_ZONES):
+            if is_taken and mention.kind == "points":
                 self._book.amounts += [(mention.entry.line, amount) for amount in mention.verdict.amounts if amount]
 
     def _set_aside_loose_notes(self) -> None:
@@ -176,8 +178,18 @@ def _take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
     for place, line in enumerate(lines):
         if line.by_amount or line.rule is None or (line.rule in seen and not line.quotes_rubric):
             lines[place] = read_rewording(line.entry, matcher, first_mark) or line
+        if place and _is_one_more(lines[place], lines[place - 1], matcher):
+            lines[place].rule, lines[place].by_amount = lines[place - 1].rule, False
         seen.add(line.rule)
     return lines
+
+
+def _is_one_more(line: Mention, above: Mention, matcher: RuleMatcher) -> bool:
+    """`another for the host -1`, straight after a line for a rule that repeats."""
+    if above.rule is None or not matcher.rules[above.rule].repeats or not (line.rule is None or line.by_amount):
+        return False
+    is_next = line.entry.index == above.entry.index + 1 and set(line.verdict.amounts) == set(above.verdict.amounts)
+    return is_next and not above.quotes_rubric and (line.rule == above.rule or bool(_AGAIN.match(line.entry.text)))
 
 
 def _may_be_listed(entry: Entry) -> bool:

@@ -107,8 +107,22 @@ class _Sentence:
         named = [figure for pair in zip_longest(names, names[1:]) if (figure := self._named(*pair))]
         if all(figure.kind != "total" for figure in named) and (total := self._unnamed_total(named)):
             named.append(total)
+        self._prefer_one_out_of_all(named)
         has_total = any(figure.kind == "total" for figure in named)
         return [*self._taken_off(), *named] if has_total or "earned" in self.text else named
+
+    def _prefer_one_out_of_all(self, figures: list[Figure]) -> None:
+        """`6 - 7 = -1, recorded as 0/15` ends with its result, whatever words lead to it."""
+        totals = [figure for figure in figures if figure.kind == "total"]
+        last = values_in(self.text)[-1:]
+        if (
+            totals
+            and all(total.out_of is None for total in totals)
+            and last
+            and self._is_score(last[0])
+            and not self._is_hedged(last[0])
+        ):
+            totals[-1].value, totals[-1].out_of = number_of(last[0]), self.most
 
     def _taken_off(self) -> list[Figure]:
         """The 3 of `10 - 2 - 1 = 7`."""

@@ -56,7 +56,7 @@ class MarkReader:
         for index, found in sorted(alignment.entries.items(), key=lambda pair: pair[1][0].index):
             claim = self._claims[index] = reader.read(index, found)
             rests_on_order = index in alignment.by_order and claim.out_of is None
-            if rests_on_order and claim.trust == "firm":
+            if (rests_on_order or index in alignment.by_count) and claim.trust == "firm":
                 claim.trust = "likely"
 
 

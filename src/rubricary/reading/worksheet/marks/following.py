@@ -56,7 +56,7 @@ class Following:
             return False
         # After the last criterion, a new paragraph is a closing note, unless each criterion has had one.
         if self._is_past_the_last(entry) and _is_new_paragraph(entry, criterion):
-            return is_first and (is_its_mark or self._writes_paragraphs)
+            return is_first and (self._writes_paragraphs or (is_its_mark and len(self._starts) == 1))
         return True
 
     def _is_deduction(self, entry: Entry) -> bool:
