@@ -38,6 +38,7 @@ _ONLY_FRACTION = re.compile(rf"\W*{NUMBER} ?(?:/|of) ?({NUMBER})\W*")
 _IN_FULL = re.compile(r"[-:] (?:both|all)\b[^.]{0,20}\b(?:full|met)\b")  # `- both right, full marks`
 _THEN_A_MARK = re.compile(rf": {BOLD}?{NUMBER}(?: ?/ ?\d| of \d|$)")  # `ticket note: 1/2`
 _POINTS_THEN_WORDS = re.compile(rf"\({NUMBER}\) +\w")  # `FAIL (1) names the range`
+_ENDS_A_NAME = ("", ":", "(", "-", "→", "=", "?", "|")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[a-z]{2}")
 _SUMS_UP = re.compile(r"summary|totals?|category|section|tally|result|score")
@@ -145,7 +146,7 @@ def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone, guide: Guide) -
         return None if is_title else named
     if named in RULE_ZONES:
         is_a_verdict = name == "fail" and bool(_POINTS_THEN_WORDS.match(rest))
-        stands_alone = named == "deductions" or (not is_a_verdict and rest[:1] in ("", ":", "(", "-", "→", "=", "?", "|"))
+        stands_alone = named == "deductions" or (rest[:1] in _ENDS_A_NAME and not is_a_verdict)
         return named if stands_alone and not _is_one_rule(entry, name, rest, named, zone) else None
     is_a_title = not rest.strip(":") or (named == "notes" and rest.startswith(":") and not _THEN_A_MARK.match(rest))
     return named if entry.block.kind == "text" and is_a_title else None

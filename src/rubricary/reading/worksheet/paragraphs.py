@@ -55,7 +55,7 @@ _LIST_OF_CODES = re.compile(rf"{_CODE.pattern}(?:,| and| or| nor) {_CODE.pattern
 class Share(NamedTuple):
     """What a paragraph gives one criterion. It `is_plain` if a code or a maximum says which one is meant."""
 
-    index: int
+    criterion: int
     award: Decimal
     words: str
     is_plain: bool

@@ -119,7 +119,7 @@ class _Splitter:
 
     def _told(self, entry: Entry, share: Share) -> Entry:
         piece = self._piece(entry, line_of(share, self._guide), is_first=False)
-        piece.share = share.index, share.is_plain
+        piece.share = share.criterion, share.is_plain
         return piece
 
     def _by_clauses(self, block: Block, markdown: str) -> Iterator[str]:

@@ -77,8 +77,10 @@ def shares_of(opening: Opening, guide: Guide) -> list[Share]:
 def _names_another(share: Share, members: set[int], guide: Guide) -> bool:
     """Whether the grader may have gone through the criteria in another order."""
     named = members & guide.criteria.resemblance(simplify(share.words)).keys()
-    return not share.is_plain and bool(named) and share.index not in named
+    return not share.is_plain and bool(named) and share.criterion not in named
 
 
 def line_of(share: Share, guide: Guide) -> str:
-    return f"[{format_points(share.award)}/{format_points(guide.rubric.criteria[share.index].points)}] {share.words}"
+    return (
+        f"[{format_points(share.award)}/{format_points(guide.rubric.criteria[share.criterion].points)}] {share.words}"
+    )

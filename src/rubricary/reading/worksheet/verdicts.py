@@ -131,7 +131,8 @@ _REACHES_LIMIT = re.compile(
 )
 _COMES_DOWN = re.compile(
     rf"(?:\b(?:this|that|which|it) )?would (?:be|make|come to) (?:-|minus )?{NUMBER}[^.\d]{{0,40}}?"
-    rf"\b(?:limit|max|cap|stop|held)[^.\d]{{0,20}}?({NUMBER})(?:,? so (?:-|minus ){NUMBER})?"
+    rf"\b(?:limit|max|cap|stop|held)[^.\d]{{0,20}}?({NUMBER})"
+    rf"(?:,? so (?:(?:-|minus ){NUMBER}|{NUMBER} (?:comes? )?off))?"
 )
 
 _COUNTS = COUNT_WORDS | {"once": 1, "twice": 2, "thrice": 3, "both": 2, "several": 2, "multiple": 2}

@@ -1,9 +1,11 @@
 """Ruling on what the prose says, after the listed lines have had their say."""
 
 import re
+from collections import Counter
 
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.mention import Mention
+from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 # `Auto fail checked: it is within the label`, as opposed to `Automatic fail for the leak`.
@@ -16,9 +18,11 @@ class Remarks:
     def __init__(self, docket: Docket, *, all_boxed: bool, says_none: bool, has_total: bool) -> None:
         self._docket, self._all_boxed, self._says_none = docket, all_boxed, says_none
         self._has_total, self.writes_amounts = has_total, False
+        self._amounts_by_line: Counter[Entry] = Counter()
         self._kinds_in_force = {each.kind for each in docket.ruled.values() if _may_be_in_force(each)}
 
     def rule(self, mentions: list[Mention]) -> None:
+        self._amounts_by_line.update(each.entry for each in mentions if each.verdict.amounts)
         # A grader who says what one deduction takes would say so of the next.
         self.writes_amounts = any(_takes_an_amount(each) for each in (*self._docket.ruled.values(), *mentions))
         for mention in sorted(self._with_occurrences_added(mentions), key=_plainest_first):
@@ -116,7 +120,8 @@ class Remarks:
         is_headed = mention.entry.heads == "deductions" and mention.kind == "points"
         is_worked_out = mention.verdict.times is not None and bool(mention.verdict.amounts)
         is_explicit = mention.verdict.answer == "yes" or is_headed or is_worked_out
-        self._docket.apply(mention, "firm" if is_explicit else "likely")
+        is_doubtful = mention.by_amount and self._amounts_by_line[mention.entry] > 1
+        self._docket.apply(mention, "firm" if is_explicit and not is_doubtful else "likely")
 
 
 def _plainest_first(mention: Mention) -> tuple[bool, bool, bool]:
