@@ -10,6 +10,9 @@ from rubricary.reading.lazy import lazy_pattern
 # Stands where bold text starts or ends: graders use bold to set a mark apart.
 BOLD = "¦"
 
+# What the model said, which is evidence and never a mark.
+QUOTATION = re.compile(r'"[^"]{1,400}"')
+
 _MARKUP = re.compile(r"[`*_\[<&\\~]|==")
 _CODE = re.compile(r"(`[^`]{1,2000}`)")
 _LINK = lazy_pattern(

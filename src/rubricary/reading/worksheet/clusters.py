@@ -6,9 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from rubricary.reading.inline import BOLD
+from rubricary.reading.inline import BOLD, QUOTATION
 from rubricary.reading.worksheet.notations import MARKS, NUMERIC, POINTERS, VERDICTS, Kind, Token, has_kind, tokens
-from rubricary.reading.worksheet.verdicts import QUOTATION
 
 # What may stand between two notations of one mark: `partial, so 1`.
 _GLUE = re.compile(rf"[ \t{BOLD}:,|·()\[\]*!-]*+(?:\.+[ {BOLD}]*+)?(?:so |for |therefore )?")
@@ -180,7 +179,8 @@ def is_citation(token: Token) -> bool:
 
 def _starts_the_evidence(token: Token, gap: str) -> bool:
     """After a number, a full stop ends the mark, and so does punctuation and a word: `1/2 - wrong`."""
-    return "." in gap or (token.starts_with_letter and bool(gap.strip(" (")))
+    opens_an_aside = "(" in gap and token.kind == "number"
+    return "." in gap or opens_an_aside or (token.starts_with_letter and bool(gap.strip(" (")))
 
 
 def _is_awaited(token: Token, previous: Token, gap: str, kinds: set[Kind]) -> bool:

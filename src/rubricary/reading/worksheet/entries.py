@@ -20,12 +20,8 @@ _STRUCK = re.compile(r"~~[^~]{1,2000}~~|<(s|del|strike)>[^<]{1,2000}</\1>", re.I
 _STRIKE_MARKUP = re.compile(r"~~|</?\w+>")
 # The `tool use` of `» tool use: 1/2`. A hyphen or a full stop belongs to a name only inside a word.
 _NAME = re.compile(r"[^\w(\[]*([^\W\d](?:[^\d½:(\[|=→\n?✓✔✅❌✗.…\t-]|-(?=[^\W\d])|\.(?=\w))*)")
-_BARE_NUMBER = re.compile(r"(?P<mark>[✓✔✅❌✗✘] )?(?P<n>\d{1,2})[ \t]+(?:[-:] )?")  # `3 text`, `3 - text`, `✓ 3 text`
-_DOTTED_NUMBER = re.compile(rf"{BOLD}?((\d)\.(\d))[.:)]?{BOLD}?[ \t]+(?:[-:] )?")
 _AROUND_A_CODE = f"#.) {BOLD}"
 _LONGEST_CODE = 5
-# Bare numbers are a numbering if this many count up, and no more than this many do not.
-_SHORTEST_NUMBERING, _MOST_STRAYS = 4, 2
 
 
 @dataclass(slots=True, eq=False)
@@ -91,10 +87,7 @@ class Entry:
 
 def read_entries(blocks: list[Block], rounds: Rounds, guide: Guide) -> list[Entry]:
     """Every entry in the order of the file."""
-    entries = list(_entries(blocks, None, rounds, guide))
-    _take_bare_numbering(entries)
-    _take_dotted_numbering(entries)
-    return numbered(entries)
+    return numbered(list(_entries(blocks, None, rounds, guide)))
 
 
 def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str], ordinal: str = "") -> Entry:
@@ -197,30 +190,3 @@ def _take_code(row: Entry) -> None:
         row.label = code
         if row.text.strip(_AROUND_A_CODE) == code:
             row.text = ""
-
-
-def _take_dotted_numbering(entries: list[Entry]) -> None:
-    """Lines that start 1.1, 1.2, 2.1 are numbered, and not awarded so much."""
-    run: list[tuple[Entry, re.Match[str]]] = []
-    section, place = 1, 0
-    for entry in entries:
-        number = None if entry.label or entry.cells else _DOTTED_NUMBER.match(entry.text)
-        if number and (int(number[2]), int(number[3])) in ((section, place + 1), (section + 1, 1)):
-            section, place = int(number[2]), int(number[3])
-            run.append((entry, number))
-    if len(run) >= _SHORTEST_NUMBERING:
-        for entry, number in run:
-            entry.label, entry.text = number[1], entry.text[number.end() :]
-
-
-def _take_bare_numbering(entries: list[Entry]) -> None:
-    """Lines that start 1, 2, 3, 4 are numbered, even with no full stop."""
-    unlabelled = (entry for entry in entries if not entry.label and not entry.cells)
-    found = [(entry, number) for entry in unlabelled if (number := _BARE_NUMBER.match(entry.text))]
-    run: list[tuple[Entry, re.Match[str]]] = []
-    for entry, number in found:
-        if int(number["n"]) == len(run) + 1:
-            run.append((entry, number))
-    if len(run) >= max(_SHORTEST_NUMBERING, len(found) - _MOST_STRAYS):
-        for entry, number in run:
-            entry.label, entry.text = number["n"], (number["mark"] or "") + entry.text[number.end() :]

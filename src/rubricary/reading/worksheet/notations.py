@@ -87,7 +87,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `partly met`, `n/a`
     ("partial", _words("part(?:ial(?:ly)?|ly)?(?: (?:met|credit|pass|correct|right))?|mostly|n/a|not applicable")),
     # `borderline`
-    ("partial", _words("sort of|kind of|kinda|somewhat|borderline|almost|skipped|unclear|na")),
+    ("partial", _words("sort of|kind of|kinda|somewhat|borderline|almost|unclear|na")),
     # `[y]`, `✓`, `:+1:`
     ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
     # `[-]`, `✗`, or a `×` that multiplies nothing

@@ -139,7 +139,13 @@ def _opens_with_marks(rest: str) -> bool:
 
 def _zone_opened(entry: Entry, name: str, rest: str, zone: Zone, guide: Guide) -> Zone | None:
     named = None if _TAKES_AN_AMOUNT.match(f"{name} {rest}") else zone_named(name)
-    if entry.label in guide.labels and rest and named in ("notes", "totals") and entry.block.kind != "heading":
+    has_a_criterions_label = entry.label in guide.labels and entry.label not in guide.rule_labels
+    if (
+        has_a_criterions_label
+        and rest
+        and entry.block.kind != "heading"
+        and (named in ("notes", "totals") or len(entry.label) > 2)
+    ):
         return None
     if entry.block.kind == "heading":
         is_title = entry.index == 0 and named == "notes"

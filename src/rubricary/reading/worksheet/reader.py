@@ -13,13 +13,14 @@ from rubricary.reading.worksheet.figures import read_figures
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks import MarkReader
 from rubricary.reading.worksheet.notes import read_notes
+from rubricary.reading.worksheet.numbering import take_numbering
+from rubricary.reading.worksheet.pieces import one_mark_each
 from rubricary.reading.worksheet.questions import Notebook, Slot, as_warning
 from rubricary.reading.worksheet.reconcile.arithmetic import Arithmetic
 from rubricary.reading.worksheet.reconcile.ledger import report_unspent
 from rubricary.reading.worksheet.reconcile.objections import settle
 from rubricary.reading.worksheet.reconcile.slips import report_slips
 from rubricary.reading.worksheet.rounds import Rounds
-from rubricary.reading.worksheet.splitting import one_mark_each
 from rubricary.reading.worksheet.zones import assign_zones
 
 # A file with no marks and no more than this is a placeholder. A longer one is a grade that could not be read.
@@ -90,6 +91,7 @@ class WorksheetReading:
     def _outline(self, rounds: Rounds, *, split: bool) -> None:
         self._blocks = outline(self._text, self.book.path)
         entries = read_entries(self._blocks, rounds, self._guide)
+        take_numbering(entries)
         self.entries = one_mark_each(entries, self._guide, rounds) if split else entries
         assign_zones(self.entries, self._guide)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from rubricary.reading.inline import QUOTATION
 from rubricary.reading.worksheet.claims.claim import Claim, Marking, most_plausible
 from rubricary.reading.worksheet.claims.ranking import Rank, Ranked, has_mark, ranked
 from rubricary.reading.worksheet.claims.values import claim_of
@@ -12,7 +13,6 @@ from rubricary.reading.worksheet.claims.wording import with_name_hidden
 from rubricary.reading.worksheet.clusters import Cluster, can_be_awarded, clusters
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
-from rubricary.reading.worksheet.verdicts import QUOTATION
 
 _END_OF_REWORDING = re.compile(r"\n|[.:;]\s|\s-\s")  # the colon of `range named: yes`
 _HINTS_AT_PART = re.compile(r"\b(?:half|partial\w*|partly)\b|(?<!\d)(?:½|0?\.5\b)")  # `[x] text, though only partly`

@@ -43,7 +43,6 @@ _LEADS_TO_SUBTRACTION = re.compile(r"(?:\d|earned),? $")
 _DECLARES = re.compile(r"\b(?:(?:that|this|it|which)(?: is|'s)|therefore|hence|triggers) (?:an?|the)(?: \w+)? $")
 # cap `7 would apply`
 _WOULD = re.compile(r"(?: \S+){0,2} (?:would|could|might)\b")
-_CONCLUDES = re.compile(CONCLUDES)
 # `I am taking the` -2
 _TAKES_THE = re.compile(r"\b(?:t(?:ook|aken?|aking)|appl(?:y|ied|ying)|that is|that's|triggers|costs it) the $")
 SPEAKS_OF_POINTS = re.compile(
@@ -194,7 +193,7 @@ class _ClauseReader:
             return False
         if not _WORD.search(_CONNECTIVE.sub("", self._lead)):
             return True
-        if kind == "points" and _CONCLUDES.search(self._text):
+        if kind == "points" and CONCLUDES.search(self._text):
             return True
         is_negated = self._clause.follows_denial or _NEGATION.search(self._lead[-_NEGATION_REACH:])
         return self._is_act(kind) and not is_negated
@@ -210,7 +209,7 @@ class _ClauseReader:
         return rounds.names_another(self._scope(mention)) and not rounds.names_this(self._lead)
 
     def _is_hypothetical(self, mention: Mention) -> bool:
-        if _CONCLUDES.search(self._text) and not CONDITION.search(self._clause.sentence):
+        if CONCLUDES.search(self._text) and not CONDITION.search(self._clause.sentence):
             return False
         return bool(HYPOTHETICAL.search(self._lead) or HYPOTHETICAL.search(self._scope(mention)))
 

@@ -51,7 +51,6 @@ _PRICE = re.compile(
 _TAKES_OFF = re.compile(
     r"\b(?:t(?:ook|aken?|aking) off|deduct(?:ed|ing)|dock(?:ed|ing)|deduction:|off\.|minus \S+ for )"
 )
-_SO_TAKEN = re.compile(CONCLUDES)
 _NOT_COUNTED = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:count|charg|tak|deduct|dock|penali[sz]|treat)")
 # Anything shorter is a corrected number, and not a cancelled line.
 _SHORTEST_STRUCK_LINE = 8
@@ -113,7 +112,7 @@ class Mention:
     @property
     def adds_an_amount(self) -> bool:
         """Beside the rubric's own line, the grader has written what is taken, or how many times."""
-        return self.quotes_rubric and bool(self.verdict.times or _SO_TAKEN.search(self.entry.text, self.copy_end))
+        return self.quotes_rubric and bool(self.verdict.times or CONCLUDES.search(self.entry.text, self.copy_end))
 
     @property
     def is_off(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import zip_longest
 
+from rubricary.reading.inline import QUOTATION
 from rubricary.reading.worksheet.deductions.clauses import SPEAKS_OF_POINTS, Clause, read_clause
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
@@ -20,7 +21,7 @@ from rubricary.reading.worksheet.deductions.mention import (
 from rubricary.reading.worksheet.entries import Entry, split_name
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.figures.sums import LOSSES_AND_REST
-from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, QUOTATION, amounts_in, with_limit_applied
+from rubricary.reading.worksheet.verdicts import AMOUNT, CONCLUDES, amounts_in, with_limit_applied
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _MOST_SENTENCES, _MOST_CLAUSES = 60, 20
@@ -39,7 +40,7 @@ _NAME_THEN_NOTHING = re.compile(
     r"|(?:none|neither) of (?:these|those|the above|the deductions) (?:happened|occurred|appl)"
     r"|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)|\W*deductions?: -+$"
 )
-_STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES}|^\W?(?:-|minus )[\d.½]+\W*$")
+_STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES.pattern}|^\W?(?:-|minus )[\d.½]+\W*$")
 _NO_OTHERS = re.compile(
     r"\b(?:others|rest|other (?:\w+ )?(?:two|three|deductions|penalties))"
     r"(?: (?:don't|do not|does not|doesn't) apply|\W+(?:n/a|no|none)\b)"

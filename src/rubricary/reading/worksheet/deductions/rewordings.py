@@ -36,7 +36,6 @@ _NAMING_SHARE = 0.6
 _TAG = re.compile(r"\W*(?:deduction|penalty|less)\W?:")
 # All but the spaces, bars and dashes between cells.
 _PLAIN = re.compile(r"[^\s|—]+")
-_CONCLUDES = re.compile(CONCLUDES)
 _CAP = re.compile(r"cap\b")
 _NEGATIVE = re.compile(rf"{BOLD}?-[\d.½]")
 # `[hit]`, or any symbol, in the place of a bullet.
@@ -215,7 +214,7 @@ class _Line:
 
     def _says_none(self) -> bool:
         names_its_rule = self._entry.cells or self._is_labelled or _NO_AS_TAG.match(self._text)
-        return bool(NOTHING.match(self._text)) and not names_its_rule and not _CONCLUDES.search(self._text)
+        return bool(NOTHING.match(self._text)) and not names_its_rule and not CONCLUDES.search(self._text)
 
     def _names_cap_or_fail(self) -> bool:
         whole = self._whole

@@ -4,27 +4,24 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from rubricary.reading.worksheet.deductions.copies import read_copy
 from rubricary.reading.worksheet.deductions.counts import drifted_amount
 from rubricary.reading.worksheet.deductions.docket import Docket
 from rubricary.reading.worksheet.deductions.extras import rule_on_extra
+from rubricary.reading.worksheet.deductions.listing import mark_as, take_listed
 from rubricary.reading.worksheet.deductions.lists import DeductionList
 from rubricary.reading.worksheet.deductions.loose_notes import loose_notes
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.deductions.prose import ProseReader
 from rubricary.reading.worksheet.deductions.remarks import Remarks
-from rubricary.reading.worksheet.deductions.rewordings import read_rewording
-from rubricary.reading.worksheet.deductions.several import rules_on_several
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading, is_unread
+from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
-_AGAIN = re.compile(r"\W*(?:another|again|and|nor|also|same|ditto|a second)\b")
 _WORD = re.compile(r"[^\W\d]{2,}")
 # The share of its words by which a note may hold a deduction that was missed.
 _LOOSE_END_SHARE = 0.25
@@ -43,7 +40,7 @@ class RulingReader:
         self._docket = Docket(self._rules, book)
         self._matcher = RuleMatcher(guide, rounds)
         self._prose = ProseReader(self._matcher)
-        self._lines = _take_listed(entries, self._matcher)
+        self._lines = take_listed(entries, self._matcher)
 
     @property
     def any_applied(self) -> bool:
@@ -87,7 +84,7 @@ class RulingReader:
     def _set_aside_loose_notes(self) -> None:
         notes = loose_notes(self._lines, self._matcher)
         for note in notes:
-            _mark(note.entry, "remark", below="remark")
+            mark_as(note.entry, "remark", below="remark")
         self._lines = [line for line in self._lines if line not in notes]
 
     def _overlook_idle_boxes(self) -> None:
@@ -102,7 +99,7 @@ class RulingReader:
         listed = []
         for line in sorted(self._lines, key=lambda line: (not line.quotes_rubric, line.by_amount)):
             if line.rule is None or line.rule in self._docket.ruled:
-                _mark(line.entry, "remark", below="remark")
+                mark_as(line.entry, "remark", below="remark")
                 rule_on_extra(line, self._docket)
                 continue
             self._docket.enter(line)
@@ -160,46 +157,6 @@ class RulingReader:
             doubt = "No line applies a deduction, cap or automatic fail that would explain the total"
             fix = "Add it as `- [x] …`, or correct the total."
             self._book.questions.append(Question(NO_LINE, "firm", [{}], doubt, fix, rivals))
-
-
-def _take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
-    """The lines that stand for one deduction each. They and their evidence are marked as read."""
-    first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
-    lines = []
-    for entry in filter(_may_be_listed, entries):
-        line = read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark)
-        is_a_copied_item = line is not None and line.quotes_rubric and entry.block.kind == "item"
-        if line and (is_a_copied_item or not rules_on_several(entry, matcher)):
-            _mark(entry, "deduction", below="evidence")
-            lines.append(line)
-    # Now that it is known which rules are named, an amount may identify one of the rest.
-    matcher.claimed = {line.rule for line in lines if not line.by_amount}
-    seen = set()
-    for place, line in enumerate(lines):
-        if line.by_amount or line.rule is None or (line.rule in seen and not line.quotes_rubric):
-            lines[place] = read_rewording(line.entry, matcher, first_mark) or line
-        if place and _is_one_more(lines[place], lines[place - 1], matcher):
-            lines[place].rule, lines[place].by_amount = lines[place - 1].rule, False
-        seen.add(line.rule)
-    return lines
-
-
-def _is_one_more(line: Mention, above: Mention, matcher: RuleMatcher) -> bool:
-    """`another for the host -1`, straight after a line for a rule that repeats."""
-    if above.rule is None or not matcher.rules[above.rule].repeats or not (line.rule is None or line.by_amount):
-        return False
-    is_next = line.entry.index == above.entry.index + 1 and set(line.verdict.amounts) == set(above.verdict.amounts)
-    return is_next and not above.quotes_rubric and (line.rule == above.rule or bool(_AGAIN.match(line.entry.text)))
-
-
-def _may_be_listed(entry: Entry) -> bool:
-    return is_unread(entry) and not isinstance(entry.heads, int)
-
-
-def _mark(entry: Entry, read_as: str, *, below: str) -> None:
-    entry.read_as = read_as
-    for each in entry.descendants():
-        each.read_as = below
 
 
 def _is_prose(entry: Entry) -> bool:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rubricary.model.rubric import Criterion
+from rubricary.reading.inline import QUOTATION
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, to_decimal
-from rubricary.reading.worksheet.verdicts import QUOTATION
 
 _LONGEST_PARAGRAPH = 4000
 

@@ -12,9 +12,9 @@ from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
 from rubricary.reading.worksheet.openers import RULE_ZONES, zone_named
-from rubricary.reading.worksheet.paragraphs import Share, short_marks
+from rubricary.reading.worksheet.pieces.paragraphs import Opening, line_of, opening_of, shares_of, with_whole_paragraphs
+from rubricary.reading.worksheet.pieces.shares import Share, short_marks
 from rubricary.reading.worksheet.rounds import Rounds
-from rubricary.reading.worksheet.told import Opening, line_of, opening_of, shares_of, with_whole_paragraphs
 from rubricary.reading.worksheet.verdicts import AMOUNT
 
 _MOST_PIECES = 200
@@ -36,10 +36,14 @@ _CLAUSE_BREAK = re.compile(
     re.VERBOSE,
 )
 _CODE = re.compile(r"#?([A-Za-z]{0,2}\d{1,2}(?:\.\d|[a-h]\b)?)")  # `C1`, `#2`, `1.3`
-_AND = r"(?:, ?| and | & | ?\+ ?|(?<=[a-h])/|/(?=[A-Z]))"
+_AND = r"(?:, ?| and | or | & | ?\+ ?|(?<=[a-h])/|/(?=[A-Z]))"
 # `1-6 `, `C1, C2 and C4: `
 _SEVERAL_CODES = re.compile(
     rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*{_AND}){_CODE.pattern}[.:)]?\s+"
+)
+_VERDICT_FIRST = re.compile(
+    rf"(?i)^(nothing|zero|no (?:marks|points)|full marks) (?:on|for) (?:any of |all of |either |both )?"
+    rf"((?:{_CODE.pattern}{_AND}){{1,20}}{_CODE.pattern})\.?"
 )
 _ALL_OF_THEM = re.compile(r"^(?:are )?(?:all|both)\b\W*| each$")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
@@ -100,6 +104,7 @@ class _Splitter:
 
     def _by_codes(self, markdown: str) -> list[str] | None:
         """`1-2 both yes` as `1) yes` and `2) yes`. None unless the line opens with codes of the rubric."""
+        markdown = _VERDICT_FIRST.sub(r"\2 \1.", markdown)
         several = _SEVERAL_CODES.match(markdown)
         codes = [code.lower() for code in _CODE.findall(several[0])] if several else []
         if not several or not all(code in self._places for code in codes):

@@ -8,7 +8,7 @@ from rubricary.reading.inline import simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.paragraphs import Share, shares_in
+from rubricary.reading.worksheet.pieces.shares import Share, shares_in
 
 _MOST_LINES, _LONGEST_HEADING = 20, 60
 
@@ -16,8 +16,8 @@ _OPENING = re.compile(
     r"\W*(?:(?:\d|[A-H]|[IVX]{1,4})[.)] |(?:On|Under|For|In) (?:the )?)?"
     r"(?P<name>[^\W\d][\w &/-]{0,40}?)(?: [(\[][^()]{1,12}[)\]])?"  # `Facts (5)`
     r"(?:"
-    r"(?:\W{0,2}:| [-–—]| is| comes to| gets| earns)?\W{0,2} "
-    rf"(?:(?P<full>full marks)|(?P<n>{NUMBER})(?:/| (?:out )?of )(?P<of>{NUMBER}))"
+    r"(?:\W{0,2}[:.]| [-–—]| is| comes to| gets| earns)?\W{0,2} "
+    rf"(?:(?P<full>[Ff]ull marks(?! for))|(?P<n>{NUMBER})(?:/| (?:out )?of )(?P<of>{NUMBER}))"
     r"\W{0,3}(?:\s|$)"  # `: 4 of 5.`
     r"|\W{0,2}(?:[:.,]| [-–—])\W{0,2}\s"
     r")"

@@ -1,0 +1,53 @@
+"""Finding the lines that stand for one deduction each."""
+
+import re
+
+from rubricary.reading.worksheet.deductions.copies import read_copy
+from rubricary.reading.worksheet.deductions.matching import RuleMatcher
+from rubricary.reading.worksheet.deductions.mention import Mention
+from rubricary.reading.worksheet.deductions.rewordings import read_rewording
+from rubricary.reading.worksheet.deductions.several import rules_on_several
+from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.questions import is_unread
+
+_AGAIN = re.compile(r"\W*(?:another|again|and|nor|also|same|ditto|a second)\b")
+
+
+def take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
+    """The lines that stand for one deduction each. They and their evidence are marked as read."""
+    first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
+    lines = []
+    for entry in filter(_may_be_listed, entries):
+        line = read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark)
+        is_a_copied_item = line is not None and line.quotes_rubric and entry.block.kind == "item"
+        if line and (is_a_copied_item or not rules_on_several(entry, matcher)):
+            mark_as(entry, "deduction", below="evidence")
+            lines.append(line)
+    # Now that it is known which rules are named, an amount may identify one of the rest.
+    matcher.claimed = {line.rule for line in lines if not line.by_amount}
+    seen = set()
+    for place, line in enumerate(lines):
+        if line.by_amount or line.rule is None or (line.rule in seen and not line.quotes_rubric):
+            lines[place] = read_rewording(line.entry, matcher, first_mark) or line
+        if place and _is_one_more(lines[place], lines[place - 1], matcher):
+            lines[place].rule, lines[place].by_amount = lines[place - 1].rule, False
+        seen.add(line.rule)
+    return lines
+
+
+def _is_one_more(line: Mention, above: Mention, matcher: RuleMatcher) -> bool:
+    """`another for the host -1`, straight after a line for a rule that repeats."""
+    if above.rule is None or not matcher.rules[above.rule].repeats or not (line.rule is None or line.by_amount):
+        return False
+    is_next = line.entry.index == above.entry.index + 1 and set(line.verdict.amounts) == set(above.verdict.amounts)
+    return is_next and not above.quotes_rubric and (line.rule == above.rule or bool(_AGAIN.match(line.entry.text)))
+
+
+def _may_be_listed(entry: Entry) -> bool:
+    return is_unread(entry) and not isinstance(entry.heads, int)
+
+
+def mark_as(entry: Entry, read_as: str, *, below: str) -> None:
+    entry.read_as = read_as
+    for each in entry.descendants():
+        each.read_as = below
