@@ -6,9 +6,11 @@ from rubricary.model.diagnostics import UnreadableFileError, finding
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline.block import Block, walk
 from rubricary.reading.outline.front_matter import front_matter_length, read_fields
+from rubricary.reading.outline.records import in_words
 from rubricary.reading.outline.scanner import scan
+from rubricary.reading.outline.wiki import from_wiki
 
-__all__ = ["MAX_NESTING", "Block", "outline", "unfenced", "walk"]
+__all__ = ["MAX_NESTING", "Block", "in_words", "outline", "unfenced", "walk"]
 
 MAX_NESTING = 30
 # One space is the padding of ` 9.` above `10.`, or a slip.
@@ -27,7 +29,7 @@ _FENCE_LINE = lazy_pattern(r"^[ \t]*(?:```|~~~).*$", re.MULTILINE)
 
 def outline(text: str, path: str) -> list[Block]:
     """The top-level blocks. Front matter gives `field` blocks, whose cells are a name and a value."""
-    text = _without_comments(text)
+    text = from_wiki(_without_comments(text))
     lines = text.split("\n")
     start = front_matter_length(text)
     return [*read_fields(lines[:start]), *_nested(scan(lines, start), path)]

@@ -32,7 +32,7 @@ _ITEM = re.compile(
 _RULE = re.compile(r"(?>(?:[-=*_─━═—~] {0,4}){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
 _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
 _OWN_LINE = lazy_pattern(
-    r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail)|auto"
+    r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail|[A-Z]{1,2}\d)|auto"
 )  # `tone: 2`, `total 7`
 _HAS_A_MARK = lazy_pattern(r"[^.;]{1,30} (?:[-−]\d|x\d|[\d.]+/\d)")  # `dead link -2`
 _FINISHED = lazy_pattern(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
@@ -44,6 +44,8 @@ _LINKING_WORDS = (" a", " an", " the", " and", " or", " of", " for", " at", " th
 _FULL_LINE, _WIDEST_WRAP = 68, 130
 _FULL_QUOTED_LINE = 60
 _UNDERLINED_HEADING_LIMIT = 90
+# No definition grows past this, so that time stays linear.
+_FULL_DEFINITION = 2000
 
 
 def scan(lines: list[str], start: int) -> list[Block]:
@@ -124,7 +126,11 @@ class _Scanner:
         self._previous = None
 
     def _read_block(self, block: Block) -> None:
-        if self._previous and _continues(self._previous, block, line_above=self._lines[block.line - 2]):
+        if self._previous and _defines(self._previous, block):
+            self.join_wrapped()
+            self._previous.text += block.text
+            self._previous.last = block.line
+        elif self._previous and _continues(self._previous, block, line_above=self._lines[block.line - 2]):
             self._wrapped.append(block.text)
             self._previous.last = block.line
         elif self._is_in_grid and self._previous and is_wrapped_row(block, self._previous):
@@ -166,6 +172,11 @@ def _block(line: str, number: int, previous: Block | None) -> Block:
     if "\t" in text:
         return tabbed_row(line, number, indent, row_above)
     return Block("text", number, number, text, indent)
+
+
+def _defines(term: Block, block: Block) -> bool:
+    """In a list of definitions, `: 2 points` belongs to the line above it."""
+    return block.text.startswith(": ") and term.kind in ("text", "item") and len(term.text) < _FULL_DEFINITION
 
 
 def _continues(previous: Block, block: Block, line_above: str) -> bool:

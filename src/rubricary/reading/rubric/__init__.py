@@ -1,7 +1,7 @@
 """rubric.md, whether it is Markdown or text flattened from a rendered page.
 
 1. `parts` cuts the outline at its headings, real or `implied`. Each part's topic comes from its heading (`sections`),
-   or from its lines where they tell otherwise (`misnamed`).
+   or from its lines where they tell otherwise (`misnamed`). `fences` opens the code fences that hold the score.
 2. `scheme` reads the score.
    - `rules` takes the deductions, from their lists and from elsewhere (`strays`). What one line says is read by
      `phrases`, `deductions`, `amounts` and `shown`.
@@ -24,6 +24,7 @@ from rubricary.reading.outline import Block, outline, unfenced
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric import identity
 from rubricary.reading.rubric.facts import GROUND_TRUTH, read_headed_facts, take_opening_facts
+from rubricary.reading.rubric.fences import with_fences_opened
 from rubricary.reading.rubric.notes import read_notes
 from rubricary.reading.rubric.parts import Part, split_parts
 from rubricary.reading.rubric.rounds import read_rounds
@@ -43,12 +44,14 @@ def read_rubric(text: str, path: str, settings: Settings) -> tuple[Rubric, list[
     return rubric, diagnostics
 
 
-def _read(text: str, path: str, settings: Settings) -> tuple[Rubric, list[Diagnostic]]:
+def _read(text: str, path: str, settings: Settings, *, may_open_fences: bool = True) -> tuple[Rubric, list[Diagnostic]]:
     source = text.split("\n")
     used: set[Block] = set()
     blocks = outline(text, path)
     title = take_title(blocks, _task_of(path))
     parts = split_parts(blocks)
+    if may_open_fences and (opened := with_fences_opened(source, parts)) != source:
+        return _read("\n".join(opened), path, settings, may_open_fences=False)
     facts = take_opening_facts(parts[0], used)
     scheme = read_scheme(parts, path, source, used)
     facts += read_headed_facts(parts[1:], used)

@@ -52,7 +52,9 @@ def find_amount(text: str) -> re.Match[str] | None:
 
 def _is_among_words(amount: re.Match[str]) -> bool:
     """`kill -9`, `below -20 degrees`"""
-    return amount[0].startswith("-") and bool(_WORD_BEFORE.search(amount.string, 0, amount.start()))
+    return amount[0].startswith("-") and bool(
+        _WORD_BEFORE.search(amount.string, max(amount.start() - 4, 0), amount.start())
+    )
 
 
 def find_limit(text: str, amount: re.Match[str] | None) -> re.Match[str] | None:

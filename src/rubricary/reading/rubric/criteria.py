@@ -48,6 +48,8 @@ class CriteriaReader:
             self._add_category(heading, members)
         if any(line.points for line in loose):
             self._add_uncategorised(loose)
+        elif self._declared is not None:
+            self._doubts += doubts_in([line for line in loose if line.label])
         if self._declared != self.total:
             for line, message in self._doubts:
                 self._report("unclear-rubric", line, message)

@@ -19,6 +19,7 @@ TABLE: Look = ("table",)
 _HEADING_NUMBER = re.compile(r"(\d{1,2}|[A-Z])[.)] +")  # `2. Tone`, `B) Tone`
 _STARTS_WITH_NUMBER = re.compile(r"[*(\[+ ]*\d")  # `**(2)** text`
 _POINTS_THEN_TEXT = re.compile(r"[(\[][\d.,½]+(?: ?pts?)?[)\]] +[A-Za-z]")
+_ASIDE = re.compile(r"\([^()]+\)|\*[^*]+\*|_[^_]+_")  # `(1 if vague)`, or in italics
 _SHAPES = ((re.compile(r"[A-Z]+"), "A"), (re.compile(r"[a-z]+"), "a"), (re.compile(r"\d+"), "1"))
 _MOST_WRAPPED_LINES, _SHORTEST_WRAPPED_LINE = 8, 40
 _ENOUGH_CAPITALS = 8
@@ -75,6 +76,8 @@ def read_line(block: Block) -> Line:
     run_on = _own_run_on(block)
     pieces = [without_box(block.text), *(child.text for child in run_on)]
     label, text = _label_and_text(block, " ".join(pieces).replace("\n", " "))
+    if run_on and not label and (first := _label_and_text(block, pieces[0]))[0] and _has_certain_points(first[1]):
+        label, text = split_label(text)
     guidance = ""
     if run_on and not _STARTS_WITH_NUMBER.match(text):
         text, guidance = _cut_after_points(pieces) or (text, "")
@@ -91,8 +94,12 @@ def _own_run_on(block: Block) -> list[Block]:
     if block.kind == "item":
         are_criteria = len(run_on) > 0 and all(_opens_as_criterion(child.text) for child in run_on)
     else:
-        are_criteria = any(points_in(child.text) for child in run_on) and not _wraps(block, run_on)
+        are_criteria = any(_may_be_criterion(child.text) for child in run_on) and not _wraps(block, run_on)
     return [] if are_criteria else run_on
+
+
+def _may_be_criterion(text: str) -> bool:
+    return bool(points_in(text)) and (_has_certain_points(text) or not _ASIDE.fullmatch(text))
 
 
 def _wraps(block: Block, run_on: list[Block]) -> bool:

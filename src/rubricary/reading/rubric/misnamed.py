@@ -4,9 +4,11 @@ import re
 from itertools import pairwise
 
 from rubricary.reading.lazy import lazy_pattern
-from rubricary.reading.rubric.deductions import unmistakable_rule
+from rubricary.reading.outline import Block
+from rubricary.reading.rubric.deductions import read_rule, unmistakable_rule
 from rubricary.reading.rubric.line import Line, total_of
 from rubricary.reading.rubric.parts import Part
+from rubricary.reading.rubric.phrases import phrase_of
 from rubricary.reading.rubric.points import certain_points_in, points_in
 from rubricary.reading.rubric.sections import RULE_TOPICS, topic_of
 from rubricary.reading.rubric.totals import points_each
@@ -14,6 +16,7 @@ from rubricary.reading.rubric.tree import lines_of
 
 _ENOUGH_RULES = 20
 _ABOUT_GRADING = lazy_pattern(r"band|scale|level|example|partial|guid", re.IGNORECASE)
+_COST_COLUMN = lazy_pattern(r"\W*(?:costs|penalty|deduct(?:ion)?|(?:points|marks) off)\W*", re.IGNORECASE)
 _BARE_NAME = lazy_pattern(r"\W*(?:automatic )?\w+\W*", re.IGNORECASE)  # `Deductions`, but not `Tax deductions`
 
 
@@ -26,15 +29,25 @@ def correct_topics(parts: list[Part]) -> None:
 def _find_unnamed_rules(parts: list[Part]) -> None:
     """Whatever its heading, a list below the criteria in which every line takes points away is one of deductions."""
     for part in parts[2:]:
-        if part.topic in ("scoring", "prose", "rounds") and _lists_only_rules(part):
+        if part.topic in ("scoring", "prose", "rounds") and (_lists_only_rules(part) or _states_only_rules(part)):
             part.topic = "deductions"
 
 
 def _lists_only_rules(part: Part) -> bool:
-    listed = [block for block in part.blocks if block.kind in ("item", "row") and not block.is_header]
+    return _are_rules([block for block in part.blocks if block.kind in ("item", "row") and not block.is_header])
+
+
+def _states_only_rules(part: Part) -> bool:
+    """One sentence alone is likelier to be a note on a rule."""
+    is_prose = part.topic == "prose" and all(block.kind == "text" for block in part.blocks)
+    return is_prose and len(part.blocks) > 1 and _are_rules(part.blocks)
+
+
+def _are_rules(blocks: list[Block]) -> bool:
     kinds = set()
-    for block in listed[:_ENOUGH_RULES]:
-        rule = unmistakable_rule(block.text)
+    for block in blocks[:_ENOUGH_RULES]:
+        has_costs = block.header is not None and any(map(_COST_COLUMN.fullmatch, block.header.cells))
+        rule = read_rule(phrase_of(block), block.line) if has_costs else unmistakable_rule(block.text)
         if rule is None:
             return False
         kinds.add(rule.kind)

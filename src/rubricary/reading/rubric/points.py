@@ -58,9 +58,12 @@ _NOTATIONS = (
     _certain(rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])"),  # **2** - text
     _certain(rf"^(?:(?:award|give) )?(?:up to )?{_SPELLED}(?: for\b)?"),  # Two marks for text
     _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
+    _certain(rf"^_+ (?:out )?of (?P<n>{NUMBER})"),  # __ of 2: text
     _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
     _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)
-    _certain(rf"(?<=\s)[(\[]{_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}[)\]]\.?$)"),  # text (2; 1 if vague)
+    _certain(rf"(?<=\s)[(\[{{]{_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}[)\]}}]\.?$)"),  # text (2; 1 if vague)
+    _certain(rf"\((?P<n>{NUMBER}){UNIT}? (?:out )?of the \d+\){_STAR}$"),  # text (4 of the 10)
+    _certain(rf"(?:{_BREAK}|\. ) ?worth (?P<n>{NUMBER}){UNIT}?(?=$|[.;,]| \()"),  # text - worth 2
     _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
     _certain(rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$"),  # text __/2
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
@@ -108,11 +111,10 @@ def _text_around(found: re.Match[str]) -> str:
     before, after = found.string[: found.start()], found.string[found.end() :]
     if found[0].count("**") % 2:
         before, after = _with_bold_restored(before, after)
-    if found[0].count("(") > found[0].count(")"):
-        # `text (2 pts, no half marks)` keeps its bracket.
-        return _tidied(f"{before} ({after.lstrip(',;: ')}")
-    if found[0].count("[") > found[0].count("]"):
-        return _tidied(f"{before} [{after.lstrip(',;: ')}")
+    for opening, closing in (("(", ")"), ("[", "]"), ("{", "}")):
+        if found[0].count(opening) > found[0].count(closing):
+            # `text (2 pts, no half marks)` keeps its bracket.
+            return _tidied(f"{before} {opening}{after.lstrip(',;: ')}")
     if before.strip(" *"):
         before = _without_dot_leader(before).rstrip(SEPARATORS)
     return _tidied(before + after)

@@ -138,6 +138,7 @@ class _RuleReader:
         rules = _rules_in(text, block.line, named or topic, default)
         if rules and not _only_explains(block, phrase, rules[0]):
             guidance = to_markdown(block.below(), self._source)
+            label = label or _label_after_amount(rules[0])
             self._add(block, [replace(rule, guidance=guidance, label=label or block.ordinal.lower()) for rule in rules])
         return bool(rules)
 
@@ -177,6 +178,12 @@ def _split_rule_label(text: str, phrase: str) -> tuple[str, str]:
     if may_be_decimal(label) and unmistakable_rule(rest) is None:
         return "", phrase
     return label, rest
+
+
+def _label_after_amount(rule: Deduction) -> str:
+    """The X1 of `[−2] X1 text`."""
+    label, _ = split_label(rule.text)
+    return label if label[:1].isalpha() and label[-1].isdigit() else ""
 
 
 def _topic_introduced_by(phrase: str) -> Topic | None:

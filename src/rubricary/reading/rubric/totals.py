@@ -16,7 +16,7 @@ _TOTAL = lazy_pattern(
     r"|(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available"
     r"|(?:score|mark|grade|result)(?=\W*_))"
     r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*"
-    rf"(?:[\s:=|*/(\[–—._-]*(?:out of )?(?P<n>{NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*"
+    rf"(?:[\s:=|*/(\[–—._-]*(?:(?:out )?of )?(?P<n>{NUMBER}){UNIT}?(?: (?:possible|available|in (?:all|total)|total))*"
     r"(?:\W*$|[.,;(]| [(·|-])"  # the phrase ends there: `Max 200 words` is a criterion
     r"|\W*$)"  # or it has no number, as in a table's `Total` row
 )

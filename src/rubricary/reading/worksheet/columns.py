@@ -12,15 +12,17 @@ Role = Literal[
     "id", "category", "text", "max", "points", "award", "verdict", "choice", "lost", "count", "other", "note"
 ]
 
+_RUNNING = r"^(?:running|cumul\w*|balance|so far|to date)\b|^(?:total|score|sum) (?:so far|to date)"
 # The first pattern found in a column's name gives its role. `points` may be the maximum or the award.
 _ROLE_NAMES: tuple[tuple[Role, str], ...] = (
+    ("other", _RUNNING),
     ("other", r"^[δ∆±]|^(?:delta|change|diff\w*|vs\b.*|trend|was|before|%|percent\w*)$"),
     ("id", r"^(?:#|no\.?|nr\.?|id|ref\.?|code)$"),
     ("text", r"^(?:marking|key|scoring) points?$"),
     ("note", r"evidence|note|comment|why|reason|remark|justif|rationale|detail|quote|observ|where|finding"),
     ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
-    ("max", r"\bmax|possible|avail|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
-    ("lost", r"\blost\b|deducted|docked|^off$"),
+    ("max", r"\bmax|possible|avail|^budget|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
+    ("lost", r"\blost\b|deducted|docked|^off$|^debit"),
     ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|^mine$"),
     ("award", r"effect|impact|taken|\bnet\b"),
     ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
@@ -34,6 +36,7 @@ _ROLES = tuple((role, re.compile(pattern)) for role, pattern in _ROLE_NAMES)
 _ABOUT_A_ROUND = re.compile(r"evidence|note|comment|^[δ∆]|vs\b")  # `v2 notes`, `v2 vs v1`
 _REPEATS = re.compile(r"hits|times|count|occ|repeat")  # `max hits`
 _PROSE = re.compile(r"evidence|note|comment|why")
+_CHANGE = re.compile(r"change|delta|movement|[δ∆±]|\+/-")
 _FINAL = re.compile(r"final|agreed")
 _NUMBERS_THE_ROWS = re.compile(r"item|crit(?!eria)|q\b|question|line|step|part|row|para|§")
 _POINTS = re.compile(r"poin|pts|mark")
@@ -51,7 +54,7 @@ _VALUE = re.compile(
     r"[-+(\[ ]*[\d.,½¼¾][-\d.,½¼¾/→> ]*(?:points?|pts?)?[)\]]?"  # `1/2`, `(-2 pts)`, `2 → 1`
     r"(?: (?://|#|\().*)?"  # ` (vague)`
 )
-_OPENS_WITH_VERDICT = re.compile(
+OPENS_WITH_VERDICT = re.compile(
     r"[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]"  # `✓ named`, `[x]`
     r"|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*"  # `no, vague`
 )
@@ -70,6 +73,7 @@ class _Column(NamedTuple):
 def column_roles(header: Block, rows: Iterable[Block], rounds: Rounds) -> list[Role]:
     columns = _columns(header, rows)
     roles = [_role(column, rounds) for column in columns]
+    _find_changes(roles, columns)
     _find_choices(roles, columns)
     _choose_the_text(roles, columns)
     _choose_the_award(roles, columns, rounds)
@@ -104,7 +108,7 @@ def _role(column: _Column, rounds: Rounds) -> Role:
 
 
 def _holds_verdicts(column: _Column) -> bool:
-    return not _PROSE.search(column.name) and column.is_mostly(_OPENS_WITH_VERDICT)
+    return not _PROSE.search(column.name) and column.is_mostly(OPENS_WITH_VERDICT)
 
 
 def _holds_only_words(column: _Column) -> bool:
@@ -116,6 +120,14 @@ def _role_by_cells(column: _Column) -> Role:
         return "text" if column.cells else "note"
     counts_up = [cell.rstrip(".") for cell in column.cells[:3]] == ["1", "2", "3"]
     return "id" if counts_up or _NUMBERS_THE_ROWS.match(column.name) else "points"
+
+
+def _find_changes(roles: list[Role], columns: list[_Column]) -> None:
+    """Beside a running total, `Change` is this row's award, and not the difference from another round."""
+    if "award" not in roles and any(re.search(_RUNNING, column.name) for column in columns):
+        for place, column in enumerate(columns):
+            if _CHANGE.fullmatch(column.name):
+                roles[place] = "award"
 
 
 def _find_choices(roles: list[Role], columns: list[_Column]) -> None:

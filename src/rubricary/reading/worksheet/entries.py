@@ -7,10 +7,11 @@ from typing import Literal
 
 from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.worksheet.columns import Role, chosen, column_roles
+from rubricary.reading.worksheet.columns import OPENS_WITH_VERDICT, Role, chosen, column_roles
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.labels import split_label
 from rubricary.reading.worksheet.rounds import Rounds
+from rubricary.reading.worksheet.scales import with_only_the_pick
 
 Zone = Literal["marks", "deductions", "caps", "fails", "notes", "totals"]
 # A block's kind, its depth, and whether it is numbered.
@@ -92,7 +93,7 @@ def read_entries(blocks: list[Block], rounds: Rounds, guide: Guide) -> list[Entr
 
 def line_entry(block: Block, lines: list[Block], markdown: str, labels: frozenset[str], ordinal: str = "") -> Entry:
     kept, struck = _split_struck(markdown)
-    text = simplify(kept, BOLD)
+    text = simplify(with_only_the_pick(kept), BOLD)
     label, text = (ordinal.lower(), text) if ordinal else split_label(text, labels)
     return Entry(block, lines, markdown, text, label, struck)
 
@@ -157,12 +158,12 @@ def _split_struck(markdown: str) -> tuple[str, str]:
 
 
 def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
-    roles = _with_unnamed_columns(roles, len(row.cells))
+    roles = _with_unnamed_columns(roles, row.cells)
     cells = list(zip(roles, row.cells, strict=False))
     entry = line_entry(row, [row], _name_of_row(cells), labels)
     entry.roles = roles
     for role, cell in cells:
-        entry.cells.setdefault(role, []).append(simplify(_STRUCK.sub("", cell) if "~~" in cell else cell, BOLD))
+        entry.cells.setdefault(role, []).append(simplify(with_only_the_pick(_split_struck(cell)[0]), BOLD))
     if "choice" in roles and row.header:
         picks = zip(roles, row.header.cells, row.cells, strict=False)
         verdicts = [chosen(simplify(name), simplify(cell)) for role, name, cell in picks if role == "choice"]
@@ -171,12 +172,13 @@ def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
     return entry
 
 
-def _with_unnamed_columns(roles: list[Role], width: int) -> list[Role]:
+def _with_unnamed_columns(roles: list[Role], cells: tuple[str, ...]) -> list[Role]:
     """A grader may add a cell to each row of a copied table, and no name for it."""
-    if width <= len(roles):
+    if len(cells) <= len(roles):
         return roles
-    notes: list[Role] = ["note"] * (width - len(roles) - 1)
-    return [*roles, "note" if "award" in roles else "award", *notes]
+    notes: list[Role] = ["note"] * (len(cells) - len(roles) - 1)
+    beside_an_award: Role = "verdict" if OPENS_WITH_VERDICT.fullmatch(simplify(cells[len(roles)])) else "note"
+    return [*roles, beside_an_award if "award" in roles else "award", *notes]
 
 
 def _name_of_row(cells: list[tuple[Role, str]]) -> str:

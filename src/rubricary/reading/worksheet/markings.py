@@ -14,6 +14,7 @@ _LONGEST_LEAD, _LONGEST_NAME = 60, 400
 
 _OPENS_WITH_NUMBER = re.compile(r"\+?[\d.½]")  # `2 pts: text`, `+2 text`
 _OPENING_BRACKET = re.compile(r"[^a-z(]{0,8}\([^()]{1,16}\)")  # `✓ (1/1)`
+_QUESTION_MARK = re.compile(r"\?(?![?/])")
 _DIGIT = re.compile(r"\d")
 _BRACKET_OR_SLASH = re.compile(r"[(\[/]")
 _END_OF_NAME = re.compile(rf" -+ |: |\. |\n| \| |\t|  |{BOLD}[ :]| \(")  # the dash of `range - vague`
@@ -35,7 +36,8 @@ def cut(entry: Entry, copy: str = "", source: str = "") -> tuple[Marking, int]:
     if span is None or (entry.label and not copies_number and _has_bare_number(text[: span[0]])):
         marking, start = _cut_rewording(entry, copy, copies_number=copies_number)
     else:
-        start = span[1]
+        # `Is it polite?` asks the criterion, and leaves nothing open.
+        start = span[1] + bool(_QUESTION_MARK.match(text, span[1]))
         marking = Marking(_notations_in(text[: span[0]]), text[start:], copies_number=copies_number)
     if end_of_copy(text[:start], source) is None:
         marking.rest = _with_copied_points_in_brackets(marking.rest, source)

@@ -58,7 +58,12 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `-1`, `lost 1 of the 2`
     ("loss", rf"{_MINUS}{_POINTS}(?: of (?:the )?{NUMBER})?(?![\w/])"),
     # `loses both points`, `lost the lot`
-    ("none", r"\b(?:lost|loses) (?:all\b(?: (?:\d+|of it))?|both|the (?:1 )?(?:point|mark|lot))(?: points| marks)?"),
+    (
+        "none",
+        r"\b(?:lost|loses) (?:all\b(?: (?:\d+|of it))?|both|the (?:1 |whole )?(?:point|mark|lot))(?: points| marks)?",
+    ),
+    # `lost nothing`
+    ("full", _words("(?:lost|loses) nothing|nothing lost")),
     # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8` or the 2 of `turn 2`
     ("number", rf"(?<!/)(?<!\w-)(?!(?<=\[)\d+\]){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
     # `one out of two.`
@@ -70,10 +75,12 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ),
     # `all three.`
     ("number", rf"(?<=\ball ){NUMBER_OR_WORD}(?=[.,;]|$)"),
+    # `the full two.`, `one and a half`
+    ("number", rf"(?:(?<=\bthe full )|(?=\w+ and a half\b)){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `two marks`
     ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
-    # `✓✗`: a tick for each point
-    ("tally", r"[✓✔✗✘](?: ?[✓✔✗✘])+"),
+    # `✓✗`, `★★☆`: a sign for each point
+    ("tally", r"[✓✔✗✘](?: ?[✓✔✗✘])+|[★☆]{2,}|[●○]{2,}|[█░]{2,}"),
     # `[x]`, or an `x` that multiplies nothing
     ("cross", r"\[ ?x ?\]|\(x\)|☒|(?<![\w'/.-])x(?![\w'/-]|\.\w| ?\d)"),
     # `[ ]`

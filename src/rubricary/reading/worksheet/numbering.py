@@ -13,8 +13,17 @@ _SHORTEST_NUMBERING, _MOST_STRAYS = 4, 2
 
 def take_numbering(entries: list[Entry]) -> None:
     """Move each such number from its entry's text to its label."""
+    _give_back_awards(entries)
     _take_bare_numbering(entries)
     _take_dotted_numbering(entries)
+
+
+def _give_back_awards(entries: list[Entry]) -> None:
+    """No list has an item `0.` in its middle, so there Markdown's numbers are awards: `0. It never says.`"""
+    items = [entry for entry in entries if entry.block.ordinal.isdigit()]
+    if any(entry.block.ordinal == "0" for entry in items[1:]):
+        for entry in items:
+            entry.label, entry.text = "", f"{entry.block.ordinal}. {entry.text}"
 
 
 def _take_dotted_numbering(entries: list[Entry]) -> None:

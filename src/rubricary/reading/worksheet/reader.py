@@ -1,10 +1,11 @@
 """The stages, in order."""
 
+import re
 from collections.abc import Iterator
 
 from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.worksheet import Mark, Ruling, Worksheet
-from rubricary.reading.outline import outline, unfenced
+from rubricary.reading.outline import in_words, outline, unfenced
 from rubricary.reading.worksheet.align import align
 from rubricary.reading.worksheet.deductions.rulings import RulingReader
 from rubricary.reading.worksheet.details import read_details, read_fingerprint
@@ -23,6 +24,7 @@ from rubricary.reading.worksheet.reconcile.slips import report_slips
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.zones import assign_zones
 
+_QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 # A file with no marks and no more than this is a placeholder. A longer one is a grade that could not be read.
 _PLACEHOLDER_LINES, _PLACEHOLDER_LENGTH = 3, 400
 # An automatic fail scores the same whatever the other lines say.
@@ -62,11 +64,13 @@ def _top(entries: list[Entry]) -> Iterator[Entry]:
 
 
 def _further_attempts(text: str) -> Iterator[tuple[str, bool]]:
-    """Marks may be several to a line, or inside a code fence, or both."""
+    """Marks may be several to a line, inside a code fence, or under a quotation of the rubric."""
     yield text, True
     if (bare := unfenced(text)) != text:
-        yield bare, False
+        yield in_words(bare), False
         yield bare, True
+    if (unquoted := _QUOTE_MARK.sub("", text)) != text:
+        yield unquoted, False
 
 
 class WorksheetReading:

@@ -163,7 +163,7 @@ def _verdict(said: list[Token], points: Decimal) -> Claim:
 
 def _from_tally(signs: str, points: Decimal) -> Claim:
     """`✓✓✗` is 2 of 3. With fewer signs than points, `✓✓` may be 2, or full marks with emphasis."""
-    ticks = Decimal(sum(sign in "✓✔" for sign in signs))
+    ticks = Decimal(sum(sign in "✓✔★●█" for sign in signs))
     if len(signs) == points or not ticks:
         return Claim("verdict", (ticks,))
     return Claim("verdict", (ticks, points), "guess") if len(signs) == ticks else Claim("undefined")

@@ -8,7 +8,7 @@ from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.worksheet.columns import Role
 from rubricary.reading.worksheet.deductions.mention import SENTENCE_BREAK, Kind, is_struck_out
 from rubricary.reading.worksheet.entries import Entry
-from rubricary.reading.worksheet.verdicts import Verdict, amounts_in, read_verdict
+from rubricary.reading.worksheet.verdicts import Verdict, amounts_in, read_verdict, with_limit_applied
 
 # How much of the nearby text can still be a verdict. The rest is evidence.
 _LINES_BELOW = 3
@@ -19,7 +19,7 @@ _OPENING_COUNT = re.compile(r"[x×] ?\d|\d ?[x×] ")
 # `twice, in the summary`
 _OPENING_SAID_COUNT = re.compile(r"\W*(?:twice|thrice|\w+ times)\b")
 # `three dead links, so -3.`
-_CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full| [\w ]{1,20},)? (-[\d.]+)\.?$")
+_CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full| [\w ]{1,20},)? (-[\d.]+)\W*$")
 
 _VERDICT_COLUMNS: tuple[Role, ...] = ("verdict", "award", "lost", "count")
 # `-2`, but not `2x`
@@ -43,7 +43,7 @@ def _of_line(entry: Entry, added: str) -> Verdict:
     if not entry.below:
         return verdict
     _take_count(verdict, entry.below[0].text)
-    if verdict.symbol == "ticked" and (taken := _CLOSING_AMOUNT.search(entry.below[-1].text)):
+    if verdict.symbol == "ticked" and (taken := _CLOSING_AMOUNT.search(with_limit_applied(entry.below[-1].text))):
         verdict.amounts += amounts_in(taken[1])
     if not verdict.has_box and not is_struck_out(entry):
         _take_lines_below(verdict, entry.below)

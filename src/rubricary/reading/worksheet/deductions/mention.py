@@ -23,7 +23,9 @@ NOTHING = re.compile(
     r"(?! (?!appl|trig|to\b|this|here|at all|were|of\b|taken|and\b|or\b|ded|inc|fou|hit)\w)"
 )
 HYPOTHETICAL = re.compile(
-    r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked|whether|arguabl\w+|thought about)\b"
+    r"\b(?:would\w*|could|might|should|if|unless|considered|tempted|checked"
+    r"|looked at|whether|arguabl\w+|thought about)\b"
+    r"|\b(?:nearly|almost) (?:$|took|docked|deducted|charged|applied|failed)|\b(?:had|first) pencill?ed\b"
 )
 CONDITION = re.compile(r"\b(?:if|unless|whether|when)\b")
 # `is it fair to dock this twice?`, but not `Dead link? Yes`

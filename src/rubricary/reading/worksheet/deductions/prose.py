@@ -55,6 +55,8 @@ _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
 _ANY_QUOTATION = re.compile('"[^"]*"')
 _WORD = re.compile("[a-z]{3}")
+# `Automatic fail: leaks the key. No.` is one statement.
+_CLOSING_DENIAL = re.compile(r"\.\s{1,40}(no|nope|n/a)\.?$")
 # `None.` or `[ ]`, on the line after a heading.
 _SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
 
@@ -90,6 +92,7 @@ class ProseReader:
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
             return
         text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, with_limit_applied(text.replace("\n", " "))))
+        text = _CLOSING_DENIAL.sub(r": \1", text)
         follows_denial, before = False, ""
         for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
             if QUESTION.match(sentence):

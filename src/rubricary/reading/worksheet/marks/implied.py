@@ -20,6 +20,10 @@ _REST_IN_FULL = re.compile(
 )
 
 
+# `C1 full, C2 zero`: the first verdict is not the whole category's.
+_SEVERAL_CODES = re.compile(r"^\W*(?:[\d.]+\W+)?([a-z]{1,2})\d\b.{1,200}?\b\1\d\b")
+
+
 class _Worth(NamedTuple):
     """The points of a category's criteria."""
 
@@ -74,7 +78,7 @@ def _shared_out(entry: Entry, worth: _Worth, rounds: Rounds) -> list[Claim]:
         return [] if claim.style == "bare" else [claim]
     if awards := added_terms(marking.rest):
         return [Claim("number", (award,), "likely") for award in awards] if len(awards) == count else []
-    if not _is_all_or_nothing(claim, worth.total):
+    if not _is_all_or_nothing(claim, worth.total) or _SEVERAL_CODES.search(marking.rest):
         return []
     # `Facts: 5` may be only the category's points. `Facts: 5/5` and `Facts: full marks` are not.
     trust = claim.trust if claim.out_of or claim.style != "number" else "likely"

@@ -37,7 +37,9 @@ class Outcome:
     def is_clamped(self) -> bool:
         """A cap, the floor or a fail decides the score, which would be the same for other awards."""
         earned = self.score.earned
-        return earned is not None and self.score.value != earned - (self.score.deducted or 0)
+        rulings = zip(self._guide.rubric.deductions, self.times, strict=True)
+        is_at_a_cap = any(times and rule.kind == "cap" and rule.points == self.score.value for rule, times in rulings)
+        return earned is not None and (is_at_a_cap or self.score.value != earned - (self.score.deducted or 0))
 
     def passes_through(self, value: Decimal) -> bool:
         """Whether the value is the running total at some step."""

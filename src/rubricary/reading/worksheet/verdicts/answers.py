@@ -34,7 +34,7 @@ _STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;
 _ENDS = rf"(?=  |\t| {{0,9}}(?:$|\.(?!\w)|[,;:!)\]|\n{BOLD}(\"#]|(?<= )-|-(?![a-z])| so\b| since\b| because\b| here\b))"
 
 _NOT_APPLIED = (
-    r"(?:\bnot|n't|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
+    r"(?:\bnot|n't|(?<=did)nt|(?<=does)nt|\bnever|\bneither|\bnone|\bno longer)(?: \w+){0,2}? "
     r"(?:appl(?:y|ied|ies|ying|icable)|trigger(?:ed|s)?|incurred|fired?s?|charged|invoked|tripped|deducted|taken"
     r"|arises?|engaged|bites?|kicks? in|comes? in(?:to (?:it|play))?)\b|\bfalls? away"
 )
@@ -44,7 +44,8 @@ _FIELD_SAYS_NO = (
     rf"{BOLD}?[:=?]{BOLD}? ?{BOLD}?(?:no|n|none|false|-?0{UNIT}?){_ENDS}(?![.,]\d)"
 )
 _NOT_SEEN = (
-    r"(?:\bnot|n't) (?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
+    r"(?:\bnot|n't|(?<=did)nt|(?<=was)nt) "
+    r"(?:met|hit|observed|present|seen|found|reached|happen|occur|in play|come into it|penali[sz]ed"
     r"|relevant|needed|counted|taking|deducting|docking|docked|this time|here|an? (?:issue|factor))\b"
     r"(?! (?:in|by|with|on)\b)"
 )
@@ -58,7 +59,8 @@ _SHORT_NO = (
 )
 _NONE_OR_ZERO = (
     r" (?:no|nope|none)\.?$|\bbut no[.,]"
-    rf"|{_STARTS}(?:none (?:found|seen|here|of|in|that|this|so|i|to|at|were|was|are|is)\b|-?0{UNIT}?{_ENDS}(?![.,]\d))"
+    rf"|{_STARTS}(?:nothing from\b|none (?:from|found|seen|here|of|in|that|this|so|i|to|at|were|was|are|is)\b"
+    rf"|-?0{UNIT}?{_ENDS}(?![.,]\d))"
     r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"

@@ -1,0 +1,38 @@
+"""A line that lists every mark it could have, with one picked out: `0 · **1** · 2`, `yes / **no**`, `0 (1) 2`."""
+
+import re
+
+from rubricary.reading.lazy import lazy_pattern
+
+_OPTION = r"(?:\d{1,2}(?:\.\d\d?)?|½|yes|no|none|once|twice|one|two(?: or more)?|pass|fail|half|full)"
+_PICKED = rf"(?:\*\*{_OPTION}\*\*|\({_OPTION}\)|\[{_OPTION}\])"
+_BETWEEN = r"(?: ?[·•|/] ?| {1,3})"
+_SCALE = lazy_pattern(
+    rf"(?<![\w.*/(\[])(?P<below>(?:{_OPTION}{_BETWEEN}){{0,12}})(?P<picked>{_PICKED})"
+    rf"(?P<above>(?:{_BETWEEN}{_OPTION}(?![\w/]|\.\d)){{0,12}})(?= *(?:$|\n|[-–—,;.(]))",
+    re.IGNORECASE,
+)
+_EACH_OPTION = lazy_pattern(_OPTION, re.IGNORECASE)
+_SIGN_OF_A_SCALE = re.compile(r"(?:\b0|yes|no|pass|fail|none)[*)\]]{0,2} ?(?:[·•|/]| +[(\[*\d])", re.IGNORECASE)
+_COUNTS = {"one": "once", "two": "twice", "two or more": "?"}
+
+
+def with_only_the_pick(markdown: str) -> str:
+    return _SCALE.sub(_pick, markdown) if _SIGN_OF_A_SCALE.search(markdown) else markdown
+
+
+def _pick(scale: re.Match[str]) -> str:
+    picked = scale["picked"].strip("*()[]").lower()
+    return f"**{_COUNTS.get(picked, picked)}**" if _is_a_scale(scale) else scale[0]
+
+
+def _is_a_scale(scale: re.Match[str]) -> bool:
+    """Two numbers can be an award and its points, as in `**0** / 2`, unless a dot parts them."""
+    options = _EACH_OPTION.findall(scale[0])
+    is_parted = "·" in scale[0] or "•" in scale[0]
+    if all(option[0].isalpha() for option in options):
+        return len(options) > 1 and (is_parted or "/" in scale[0] or "|" in scale[0])
+    if options[0] != "0" or any(option[0].isalpha() for option in options):
+        return False
+    values = [float(option.replace("½", ".5")) for option in options]
+    return values == sorted(set(values)) and len(values) > (1 if is_parted else 2)
