@@ -8,9 +8,10 @@ from rubricary.reading.outline.block import Block, walk
 from rubricary.reading.outline.front_matter import front_matter_length, read_fields
 from rubricary.reading.outline.records import in_words
 from rubricary.reading.outline.scanner import scan
+from rubricary.reading.outline.listings import as_markdown
 from rubricary.reading.outline.wiki import from_wiki
 
-__all__ = ["MAX_NESTING", "Block", "in_words", "outline", "unfenced", "walk"]
+__all__ = ["MAX_NESTING", "Block", "as_markdown", "in_words", "outline", "unfenced", "walk"]
 
 MAX_NESTING = 30
 # One space is the padding of ` 9.` above `10.`, or a slip.

@@ -8,7 +8,7 @@ _FIELD = lazy_pattern(r"\s*(?:- )?(?P<key>[A-Za-z][\w -]{0,40}):(?P<value>.*?)(?
 _TEXT_KEYS = ("criterion", "check", "item", "description", "text", "when", "if", "rule")
 _SIGN_OF_A_RECORD = lazy_pattern(rf"^[ \t]*(?:- )?(?:{'|'.join(_TEXT_KEYS)}):", re.MULTILINE | re.IGNORECASE)
 # With more than an amount after it, such a key starts a rule of its own.
-_RULE_KEYS = ("deduct", "cap", "auto-fail")
+_RULE_KEYS = {"deduct": "deduct ", "cap": "cap: ", "auto-fail": "auto-fail: "}
 # How each further field of a record is worded, after its text.
 _FURTHER_FIELDS = {
     **dict.fromkeys(("points", "marks", "weight", "worth", "max"), " ({} points)"),
@@ -36,7 +36,7 @@ def in_words(text: str) -> str:
         if key in _TEXT_KEYS:
             lines[place], record = f"- {value}", place
         elif key in _RULE_KEYS and len(value.split()) > 2:
-            lines[place], record = f"- {key}: {value}", place
+            lines[place], record = f"- {_RULE_KEYS[key]}{value}", place
         elif key in _FURTHER_FIELDS and record is not None and value:
             lines[record] += _FURTHER_FIELDS[key].format(value)
             lines[place] = f"  ({field['remark']})" if field["remark"] else ""

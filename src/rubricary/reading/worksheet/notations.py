@@ -29,7 +29,7 @@ _WORD_END = r"(?![\w'/-])"
 _BLANK = r"(?:(?<!\?)\?++|(?<!_)_++|(?<!\.)\.\.++|tbd)"
 _NUMBERED_THINGS = "turn", "level", "call", "step", "line", "page", "section", "paragraph", "message", "round"
 # Such a word may also end a criterion's name, and then the number that ends the line is its award.
-_NOT_A_REFERENCE = "(?:" + "".join(rf"(?<!\b{thing} )" for thing in _NUMBERED_THINGS) + r"|(?![\d.]+[,;] \w))"
+_NOT_A_REFERENCE = "(?:" + "".join(rf"(?<!\b{thing} )" for thing in _NUMBERED_THINGS) + r"|(?![\d.]{1,14}[,;] \w))"
 # `at [4]` cites the transcript.
 _NOT_CITED = "".join(rf"(?<!\b{word} )" for word in ("at", "in", "from", "call", "calls", "see", "after"))
 
@@ -48,7 +48,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `1/2`, `1 of 2`, `1 pt out of a possible 2`
     ("fraction", rf"(?<!/){_PLUS}{_POINTS}{BOLD}? ?{_OUT_OF} ?{_POINTS}(?!/?\w)"),
     # `max 2`, `worth 2`
-    ("maximum", rf"\b(?:max(?:imum)?\.?|out of|worth|possible|up to):? ?{_POINTS}(?!\w)"),
+    ("maximum", rf"\b(?:max(?:imum)?\.?|out of|worth|possible|up to)[:=]? ?{_POINTS}(?!\w)"),
     # `(0-2)`, `/2`
     ("maximum", rf"(?:(?<=\(|\[)0 ?- ?|(?<!\w)/ ?){_POINTS}(?!\w)"),
     # `2 pts possible`
@@ -67,7 +67,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `1`, `+1.5`, `½ pt`, but not the 8 of `utf-8` or the 2 of `turn 2`
     ("number", rf"(?<!/)(?<!\w-)(?!(?<=\[)\d+\]){_NOT_A_REFERENCE}{_PLUS}{_POINTS}(?![\w/]|-\w)"),
     # `one out of two.`
-    ("fraction", rf"\b{_SPELT_POINTS} {_OUT_OF} {_SPELT_POINTS}(?={BOLD}? ?[.,;:)]|{BOLD}?$)"),
+    ("fraction", rf"\b{_SPELT_POINTS} {_OUT_OF} {_SPELT_POINTS}(?={BOLD}? ?[-.,;:()]|{BOLD}?$)"),
     # `gets the point`, where there is only one
     (
         "fair",
@@ -121,7 +121,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
         "label",
         r"\b(?:(?:points?|marks?|pts|i|we|i'll|i'm|i am) )?"
         r"(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"
-        r"(?: (?:all|its|the full|it|only|just)\b)*",
+        r"(?: (?:all|its|the full|it|only|just)\b)*(?:=(?=\d))?",
     ),
     # `only 1`, `all 3.`
     ("label", rf"\b(?:only|just)(?= [\d.½])|(?<!\w )\ball(?= {_SPELT_POINTS}(?:[.,;](?!\d)|$))|(?<=so )all(?= \d)"),

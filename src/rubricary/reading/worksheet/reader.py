@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.worksheet import Mark, Ruling, Worksheet
-from rubricary.reading.outline import in_words, outline, unfenced
+from rubricary.reading.outline import as_markdown, in_words, outline, unfenced
 from rubricary.reading.worksheet.align import align
 from rubricary.reading.worksheet.deductions.rulings import RulingReader
 from rubricary.reading.worksheet.details import read_details, read_fingerprint
@@ -64,7 +64,9 @@ def _top(entries: list[Entry]) -> Iterator[Entry]:
 
 
 def _further_attempts(text: str) -> Iterator[tuple[str, bool]]:
-    """Marks may be several to a line, inside a code fence, or under a quotation of the rubric."""
+    """Marks may be a listing, several to a line, inside a code fence, or under a quotation of the rubric."""
+    if (listed := as_markdown(text)) != text:
+        yield unfenced(listed), False
     yield text, True
     if (bare := unfenced(text)) != text:
         yield in_words(bare), False

@@ -4,16 +4,16 @@ import re
 
 from rubricary.reading.lazy import lazy_pattern
 
-_OPTION = r"(?:\d{1,2}(?:\.\d\d?)?|½|yes|no|none|once|twice|one|two(?: or more)?|pass|fail|half|full)"
+_OPTION = r"(?:\d?½|\d{1,2}(?:\.\d\d?)?|yes|no|none|once|twice|one|two(?: or more)?|pass|fail|half|full)"
 _PICKED = rf"(?:\*\*{_OPTION}\*\*|\({_OPTION}\)|\[{_OPTION}\])"
-_BETWEEN = r"(?: ?[·•|/] ?| {1,3})"
+_BETWEEN = r"(?: ?[·•|/] ?| {1,6})"
 _SCALE = lazy_pattern(
     rf"(?<![\w.*/(\[])(?P<below>(?:{_OPTION}{_BETWEEN}){{0,12}})(?P<picked>{_PICKED})"
-    rf"(?P<above>(?:{_BETWEEN}{_OPTION}(?![\w/]|\.\d)){{0,12}})(?= *(?:$|\n|[-–—,;.(]))",
+    rf"(?P<above>(?:{_BETWEEN}{_OPTION}(?![\w/]|\.\d)){{0,12}})(?= *(?:$|\n|[-–—,;.(])|  )",
     re.IGNORECASE,
 )
 _EACH_OPTION = lazy_pattern(_OPTION, re.IGNORECASE)
-_SIGN_OF_A_SCALE = re.compile(r"(?:\b0|yes|no|pass|fail|none)[*)\]]{0,2} ?(?:[·•|/]| +[(\[*\d])", re.IGNORECASE)
+_SIGN_OF_A_SCALE = re.compile(r"(?:\b0|yes|no|pass|fail|none)[*)\]]{0,2} ?(?:[·•|/]| +[(\[*\d½])", re.IGNORECASE)
 _COUNTS = {"one": "once", "two": "twice", "two or more": "?"}
 
 
@@ -35,4 +35,5 @@ def _is_a_scale(scale: re.Match[str]) -> bool:
     if options[0] != "0" or any(option[0].isalpha() for option in options):
         return False
     values = [float(option.replace("½", ".5")) for option in options]
-    return values == sorted(set(values)) and len(values) > (1 if is_parted else 2)
+    is_alone = not scale.string[max(scale.start() - 1, 0) : scale.start()].strip("\n") and "/" not in scale[0]
+    return values == sorted(set(values)) and len(values) > (1 if is_parted or is_alone else 2)

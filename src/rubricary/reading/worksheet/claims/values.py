@@ -134,7 +134,7 @@ def _from_loss(loss: Token, verdict: Claim, points: Decimal, out_of: Decimal | N
     left = points - loss.value
     meanings = [left] if loss.starts_with_letter or left == loss.value else [left, loss.value]
     options = tuple([award for award in meanings if _agrees(award, verdict, points)] or meanings)
-    return Claim("number", options, "likely" if len(options) == 1 else "guess", out_of)
+    return Claim("number", options, "likely" if len(options) == 1 else "guess", out_of, loss=loss.value)
 
 
 def _agrees(award: Decimal, verdict: Claim, points: Decimal) -> bool:

@@ -8,6 +8,7 @@ from rubricary.reading.worksheet.deductions.mention import Mention
 from rubricary.reading.worksheet.deductions.rewordings import read_rewording
 from rubricary.reading.worksheet.deductions.several import rules_on_several
 from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.questions import is_unread
 
 _AGAIN = re.compile(r"\W*(?:another|again|and|nor|also|same|ditto|a second)\b")
@@ -17,6 +18,7 @@ def take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
     """The lines that stand for one deduction each. They and their evidence are marked as read."""
     first_mark = next((entry.index for entry in entries if entry.read_as == "criterion"), 0)
     lines = []
+    _put_answers_below(entries, matcher)
     for entry in filter(_may_be_listed, entries):
         line = read_copy(entry, matcher) or read_rewording(entry, matcher, first_mark)
         is_a_copied_item = line is not None and line.quotes_rubric and entry.block.kind == "item"
@@ -33,6 +35,26 @@ def take_listed(entries: list[Entry], matcher: RuleMatcher) -> list[Mention]:
             lines[place].rule, lines[place].by_amount = lines[place - 1].rule, False
         seen.add(line.rule)
     return lines
+
+
+def _put_answers_below(entries: list[Entry], matcher: RuleMatcher) -> None:
+    """Where copied rules take turns with paragraphs or quotations, each of those answers the rule above it."""
+    copies = [entry for entry in filter(_may_be_listed, entries) if not entry.below and _is_bare_copy(entry, matcher)]
+    pairs = [(copy, entries[copy.index + 1]) for copy in copies if copy.index + 1 < len(entries)]
+    pairs = [(copy, answer) for copy, answer in pairs if _may_answer(answer, matcher)]
+    if len(pairs) > 1 and pairs[0][0] is copies[0]:
+        for copy, answer in pairs:
+            copy.below, answer.parent = [answer], copy
+
+
+def _is_bare_copy(entry: Entry, matcher: RuleMatcher) -> bool:
+    copy = read_copy(entry, matcher) if entry.block.kind in ("text", "item") else None
+    return copy is not None and copy.is_copy and not copy.verdict.symbol and not copy.verdict.answer
+
+
+def _may_answer(entry: Entry, matcher: RuleMatcher) -> bool:
+    is_prose = entry.block.kind in ("text", "quote") and entry.heads is None and not is_sum_line(entry)
+    return is_prose and is_unread(entry) and read_copy(entry, matcher) is None
 
 
 def _is_one_more(line: Mention, above: Mention, matcher: RuleMatcher) -> bool:

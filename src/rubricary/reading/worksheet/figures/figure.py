@@ -75,7 +75,7 @@ TOTAL = Name(
     Rank.CALLED_TOTAL,
     r"(?:marks?|points) (?:given|awarded)(?=:)"
     r"|(?:overall |total )?(?:total|tot|score|overall|result|verdict|grade|marks?|points|outcome|tally)"
-    r"|this round|bottom line",
+    r"|this round|bottom line|closing balance",
 )
 
 # Tried in order at each place, so that `total before deductions` is not taken for `total`.

@@ -21,7 +21,7 @@ _CLOSING_LINES, _CLOSING_SENTENCES = 3, 20
 
 # A quick test that spares most lines a closer reading.
 _ANY_NUMBER = re.compile(r"[\d½]|zero| out of ")
-_ONLY_A_NUMBER = re.compile(rf"({NUMBER}){UNIT}?")
+_ONLY_A_NUMBER = re.compile(rf"({NUMBER}){UNIT}?(?: \((?:was|up|down) [^()]*\))?")
 _CONDITIONAL = re.compile(r"\bwould|\bif\b")
 
 

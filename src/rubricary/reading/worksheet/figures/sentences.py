@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import zip_longest
 
-from rubricary.reading.inline import BOLD
+from rubricary.reading.inline import BOLD, QUOTATION
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures.figure import (
@@ -81,6 +81,8 @@ def figures_in_line(entry: Entry, most: Decimal, rounds: Rounds, *, under_total:
 
 def _normalised(entry: Entry) -> str:
     text = entry.text.replace(BOLD, "").replace("\n", " ")
+    if '"' in text:
+        text = QUOTATION.sub('""', text)
     if " out of " in text:
         text = _IN_WORDS.sub(lambda words: f"{to_decimal(words[1])}/{to_decimal(words[2])}", text)
     if entry.block.kind == "field" or _SNAKE_CASE_KEY.match(text):

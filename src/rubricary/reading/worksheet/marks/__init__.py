@@ -9,6 +9,7 @@ from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks.awards import Awards
 from rubricary.reading.worksheet.marks.drift import report_extra, report_missing
 from rubricary.reading.worksheet.marks.following import Following
+from rubricary.reading.worksheet.marks.groups import take_from_groups
 from rubricary.reading.worksheet.marks.habits import UNTOUCHED, Habits
 from rubricary.reading.worksheet.marks.implied import take_from_categories, take_rest_in_full
 from rubricary.reading.worksheet.marks.lines import LineReader
@@ -38,6 +39,7 @@ class MarkReader:
     def read(self, alignment: Alignment) -> None:
         self.is_contract = all(_opens_with_fraction(entry) for entry in alignment.main_entries)
         self._read_lines(alignment)
+        take_from_groups(self._claims, self._entries, self._guide, self._book)
         take_from_categories(self._claims, self._entries, self._guide, self._rounds, self._book)
         report_extra(alignment.extra, self._rounds, self._book)
         take_rest_in_full(self._claims, self._entries, self._guide, self._book)

@@ -8,9 +8,11 @@ from rubricary.reading.worksheet.align import Alignment
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
+from rubricary.reading.worksheet.marks.groups import names_a_group
 from rubricary.reading.worksheet.verdicts import AMOUNT
 
 _MARK_LABEL = re.compile(r"\W*(?:score|mark|result|points)")  # `Score: 1/2`
+_ENDS_WITH_AWARD = re.compile(r"\bawarded:? [\d.½]{1,6}\W{0,3}$")
 # `No deductions`, `-2 for the port`
 _DEDUCTION = re.compile(rf"\W*(?:no )?(?:deduct(?!ib)|penalt|auto\w*[ -]?fail|cap\b|minus )|{BOLD}?-[\d.½]")
 
@@ -47,7 +49,15 @@ class Following:
                 continue
             if entry.heads is not None or entry.block.kind == "heading" or entry.zone != criterion.zone:
                 return
+            if self._leads_a_group(entry):
+                return
             yield entry
+
+    def _leads_a_group(self, entry: Entry) -> bool:
+        """`Missed:` above a list is no mark for the criterion before it."""
+        below = self._entries[entry.index + 1 : entry.index + 2]
+        is_caption = entry.block.after_gap and entry.text.endswith((":", BOLD))
+        return is_caption and names_a_group(entry) and all(each.block.kind == "item" for each in below)
 
     def _belongs(self, entry: Entry, criterion: Entry, *, is_its_mark: bool, is_first: bool) -> bool:
         if criterion.block.kind == "row" or entry.block.indent < criterion.block.indent:
@@ -60,6 +70,8 @@ class Following:
         return True
 
     def _is_deduction(self, entry: Entry) -> bool:
+        if _ENDS_WITH_AWARD.search(entry.text):
+            return False
         if _DEDUCTION.match(entry.text) or self._guide.speaks_of_rule(entry.label, entry.text):
             return True
         return self._is_past_the_last(entry) and bool(AMOUNT.search(entry.text))

@@ -32,11 +32,15 @@ class Habits:
         self._only_overwrites = styles.keys() <= {"overwritten", "bare"}
         # `(1)` may be copied from an older rubric, but `(0)` is an award.
         self._overwrites_with_zero = any(claim.style == "overwritten" and claim.options == (ZERO,) for claim in claims)
+        # Nobody writes `-0` for an award of nothing on line after line.
+        self._marks_losses = all(claim.loss is not None for claim in claims) and any(not claim.loss for claim in claims)
         self._is_unfinished = "empty" in styles and not has_total and any(map(_UNFINISHED.search, notes))
         self.is_untouched = styles.keys() <= UNTOUCHED
 
     def interpret(self, claim: Claim, points: Decimal) -> Claim:
         styles = self._styles
+        if self._marks_losses and claim.loss is not None:
+            return replace(claim, options=(points - claim.loss,), trust="likely" if self._has_total else "guess")
         if claim.style == "cross" and "tick" in styles:
             return replace(claim, options=(ZERO,), trust="guess" if "empty" in styles else "likely")
         if claim.is_paired and claim.trust == "likely" and self._pairs_numbers:

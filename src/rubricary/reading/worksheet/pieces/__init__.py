@@ -42,8 +42,8 @@ _SEVERAL_CODES = re.compile(
     rf"\W*{_CODE.pattern}(?: ?(?P<range>[-–]|to) ?|(?:{_AND}{_CODE.pattern})*{_AND}){_CODE.pattern}[.:)]?\s+"
 )
 _VERDICT_FIRST = re.compile(
-    rf"(?i)^(nothing|zero|no (?:marks|points)|full marks) (?:on|for) (?:any of |all of |either |both )?"
-    rf"((?:{_CODE.pattern}{_AND}){{1,20}}{_CODE.pattern})\.?"
+    rf"(?i)^(nothing|zero|no (?:marks|points)|full marks)(?: on| for|:) (?:any of |all of |either |both )?"
+    rf"((?:{_CODE.pattern}{_AND}){{0,20}}{_CODE.pattern})(?:\.|$|(?= ))"
 )
 _ALL_OF_THEM = re.compile(r"^(?:are )?(?:all|both)\b\W*| each$")
 _HOLDS_A_MARK = re.compile(r"\W*[\d½✓✔✗✘✅❌]")
@@ -74,8 +74,8 @@ class _Splitter:
         texts = self._by_codes(entry.markdown)
         if texts is None:
             texts = list(islice(self._by_words(entry, opening), _MOST_PIECES))
-        if len(texts) < 2:
-            return [entry]
+            if len(texts) < 2:
+                return [entry]
         return [self._piece(entry, text, is_first=place == 0) for place, text in enumerate(texts)]
 
     def _is_past_the_marks(self, entry: Entry) -> bool:
@@ -104,6 +104,9 @@ class _Splitter:
 
     def _by_codes(self, markdown: str) -> list[str] | None:
         """`1-2 both yes` as `1) yes` and `2) yes`. None unless the line opens with codes of the rubric."""
+        first = _VERDICT_FIRST.match(markdown)
+        if first and first[2].lower() in self._places:
+            return [f"{first[2]}) {first[1]}.{markdown[first.end() :]}"]
         markdown = _VERDICT_FIRST.sub(r"\2 \1.", markdown)
         several = _SEVERAL_CODES.match(markdown)
         codes = [code.lower() for code in _CODE.findall(several[0])] if several else []

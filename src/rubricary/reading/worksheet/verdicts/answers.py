@@ -30,7 +30,7 @@ class Phrase(NamedTuple):
 
 # A short word is an answer only when punctuation sets it apart: `late: no.`, and not `no source given`.
 _AFTER_EMOJI = r"(?<=[^\x00-\u25ff] )"
-_STARTS = rf"(?:^|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
+_STARTS = rf"(?:^|(?<=// )|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
 _ENDS = rf"(?=  |\t| {{0,9}}(?:$|\.(?!\w)|[,;:!)\]|\n{BOLD}(\"#]|(?<= )-|-(?![a-z])| so\b| since\b| because\b| here\b))"
 
 _NOT_APPLIED = (
@@ -64,7 +64,7 @@ _NONE_OR_ZERO = (
     r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
-_DID_NOT = r"^\W*(?:it )?(?:didn't|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;)]))|\b(?:0|zero) times\b"
+_DID_NOT = r"(?:^\W*|(?<=\d)\s{1,40})(?:it )?(?:didn'?t|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;()]))|\bno exceptions? noted|\b(?:0|zero) times\b"
 _UNDECIDED = (
     rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"
     r"|(?<![\w)] )(?<!\w)[x×] ?\d+[.,]\d+$"  # nothing happens 1.5 times
@@ -75,7 +75,7 @@ _APPLIED = (
 )
 _SHORT_YES = (
     rf"{_STARTS}(?:y|hit|true|apply|applicable|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
-    rf"|fulfilled|present|confirmed|fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
+    rf"|fulfilled|present|confirmed|fail(?:ed)?(?![)\]]\W+no\b)|lost(?=: [\d.½])){_ENDS}"
 )
 
 # What the words after a deduction can say, tried in order at each place.
