@@ -6,9 +6,9 @@ from rubricary.model.diagnostics import UnreadableFileError, finding
 from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline.block import Block, walk
 from rubricary.reading.outline.front_matter import front_matter_length, read_fields
+from rubricary.reading.outline.listings import as_markdown
 from rubricary.reading.outline.records import in_words
 from rubricary.reading.outline.scanner import scan
-from rubricary.reading.outline.listings import as_markdown
 from rubricary.reading.outline.wiki import from_wiki
 
 __all__ = ["MAX_NESTING", "Block", "as_markdown", "in_words", "outline", "unfenced", "walk"]

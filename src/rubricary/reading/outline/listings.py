@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from rubricary.reading.lazy import lazy_pattern
 
 _DIFF = lazy_pattern(r"^```diff\n.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
-_CSV = lazy_pattern(r"^```csv\n(.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL)
+_CSV = lazy_pattern(
+    r"^```(?:csv\n|\n(?=[\w #]{1,20}(?:,[\w ]{1,20}){2,12}\n))(.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL
+)
 _DIFF_SIGN = lazy_pattern(r"^[-+!](?= )|^@@|@@$|^#(?= )", re.MULTILINE)
 _DIFF_MEANINGS = {"+": "✓", "-": "✗", "!": "⚠", "@@": "", "#": " "}
 _CELL = lazy_pattern(r"\S+(?: \S+)*")

@@ -19,7 +19,7 @@ from rubricary.reading.rubric.shown import without_amount
 FAIL = (
     r"\b(?:(?:auto(?:matic(?:ally)?)?|instant(?:ly)?|immediate|outright|hard)[ -]?(?:fail(?:ure|ed|s)?|zero|0)\b"
     r"|fail(?:ed)?(?: \(auto\w*\)|(?: -|,) auto(?:matic)?\b)|k\.o\b|knock-?out\b|disqualif\w+"
-    r"|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)))"
+    r"|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)|the \w+ (?:automatically|outright)))"
 )
 CAP = (
     rf"\b(?:cap(?:ped|s)?|ceiling)\b[^\d.;]{{0,40}}?(?P<a>{NUMBER})"  # capped at 5

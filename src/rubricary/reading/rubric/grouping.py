@@ -35,7 +35,14 @@ def _is_category(line: Line, pointed: list[Line]) -> bool:
     if line.block.kind == "item" and line.look != GROUP:
         # Sub-bullets are most often guidance: `1 if only the year is right`.
         return adds_up and (has_clear_member or len(line.name.split()) <= _MOST_BULLET_NAME_WORDS)
+    if not adds_up and all(map(_is_sentence, pointed)):
+        return False
     return adds_up or has_clear_member or len(pointed) > 1
+
+
+def _is_sentence(line: Line) -> bool:
+    """`One mark for the ditch, one for the well.` is guidance."""
+    return line.block.kind == "text" and not line.label and line.text.endswith(".") and line.text[0].isalpha()
 
 
 def _are_levels(line: Line, values: list[Decimal], *, adds_up: bool) -> bool:

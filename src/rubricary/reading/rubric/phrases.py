@@ -34,7 +34,9 @@ _YES = ("y", "✓", "✔", "✅")
 
 def phrase_of(block: Block) -> str:
     if block.kind != "row":
-        return without_box(" ".join([each.text for each in (block, *block.run_on())]))
+        text = without_box(" ".join([each.text for each in (block, *block.run_on())]))
+        # A blank to fill in, after its dots.
+        return text.rstrip("_. ") if text.endswith(".. ___") else text
     if block.header is None and _is_numbered_rule(block):
         return " ".join(block.cells)
     phrases = (_cell_phrase(cell, _column_name(block, index)) for index, cell in enumerate(block.cells))

@@ -65,7 +65,9 @@ _NOTATIONS = (
     _certain(rf"\((?P<n>{NUMBER}){UNIT}? (?:out )?of the \d+\){_STAR}$"),  # text (4 of the 10)
     _certain(rf"(?:{_BREAK}|\. ) ?worth (?P<n>{NUMBER}){UNIT}?(?=$|[.;,]| \()"),  # text - worth 2
     _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
-    _certain(rf"(?<!\d) {_STAR}(?:(?:_+|\?|\[ ?\]) ?)?/ ?(?P<n>{NUMBER}){UNIT}?{_STAR}$"),  # text __/2
+    _certain(
+        rf"(?<!\d) {_STAR}(?:(?:(?:_+|\?|\[ ?\]) ?)?/ ?|_+ (?:out )?of )(?P<n>{NUMBER}){UNIT}?{_STAR}$"
+    ),  # text __/2
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)"),  # text [2] (1 if vague)
     _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points

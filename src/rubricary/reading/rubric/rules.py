@@ -22,16 +22,18 @@ from rubricary.reading.rubric.strays import is_rule_among_criteria, rule_in_note
 from rubricary.reading.rubric.totals import stated_maximum
 
 _LEAD_IN = re.compile(r"(\W{0,3}[A-Za-z][\w -]{2,30}(?:\([^()]{0,40}\))?)(?::\*{0,2}|\*\*:)\s+")  # **Penalties:** text
-_NOTHING = re.compile(r"\W*(?:none|n/a|nil|no (?:\w+ ){0,3}(?:deduction|penalt|cap|fail|auto))")  # no other caps
+_NOTHING = re.compile(
+    r"\W*(?:none|n/a|nil|(?:there (?:is|are) )?no (?:\w+ ){0,3}(?:deduction|penalt|cap|fail|auto))"
+)  # no other caps
 _ABOUT_RULES = lazy_pattern(
-    r"\b(?:below|lower than|under|less than) (?:0|zero)\b|\bfloor"  # never below 0
+    r"\b(?:below|lower than|under|less than) (?:0|zero)\b|\bfloored|\bfloors? (?:at|of|is)\b|^\W*floor"  # never below 0
     r"|^\W*(?:appl(?:y|ied)|caps? (?:are|appl|come)|deductions (?:are|appl|come|stack)|see |order\b"  # caps come last
     r"|an? auto\w*[ -]fail\w* (?:scores|means|is|sets|overrides))"  # an automatic fail scores 0
 )
 _ABOUT_GRADES = re.compile(
     r"\W*(?:(?:pass\w*|bands?|grades?|distinction|threshold|good|excellent)\b[^.]{0,14}\d"  # pass mark: 7
     r"|\d+(?:\+| ?- ?\d+| (?:or|and) )"  # 8-10: good
-    r"|partial|half )"
+    r"|partial|half (?!a (?:mark|point) (?:off|for|each|per)\b))"
 )
 _FOOTNOTE = re.compile(r"[↑^†]|\[\^|(?:note|nb|n\.b\.)\W")
 _MOST_CAPTION_WORDS = 3

@@ -13,8 +13,9 @@ from rubricary.reading.rubric.criteria import CriteriaReader
 from rubricary.reading.rubric.misnamed import correct_topics
 from rubricary.reading.rubric.parts import Part
 from rubricary.reading.rubric.rules import read_deductions
+from rubricary.reading.rubric.sections import RULE_TOPICS
 from rubricary.reading.rubric.sieve import Sieve
-from rubricary.reading.rubric.totals import maximum_in_heading, points_each
+from rubricary.reading.rubric.totals import maximum_in_heading, points_each, stated_maximum
 from rubricary.reading.rubric.tree import scoring_tree
 
 _GREATEST_SLIP = Decimal("0.3")
@@ -40,8 +41,15 @@ def read_scheme(parts: list[Part], path: str, source: Sequence[str], used: set[B
     lines, declared = arrange(lines, sieve.declared)
     reader = CriteriaReader(path, source, used, declared)
     reader.read(lines)
+    declared = declared or _greater_total_among_rules(parts, reader.total)
     diagnostics = [*reader.diagnostics, *_check_whole(reader, declared, path, line)]
     return Scheme(reader.categories, reader.criteria, deductions, diagnostics)
+
+
+def _greater_total_among_rules(parts: list[Part], total: Decimal) -> Decimal | None:
+    """A rubric can end with its total. A lesser number there may be the limit on the deductions."""
+    blocks = (block for part in parts if part.topic in RULE_TOPICS for block in part.blocks if block.kind == "text")
+    return next((most for block in blocks if (most := stated_maximum(block.text)) and most > total), None)
 
 
 def _total_among_criteria(reader: CriteriaReader, declared: Decimal | None) -> Criterion | None:

@@ -33,7 +33,7 @@ class Sieve:
         kept = []
         siblings = _Siblings(lines)
         for line in lines:
-            if is_total(line.text):
+            if is_total(line.text) and not _is_coded_criterion(line):
                 self._take_total(line)
                 kept += self.sift(line.children, each)
             else:
@@ -120,7 +120,19 @@ def _may_hand_out(line: Line) -> bool:
     """In `- (3) Names the hosts, 1 point each`, the words only divide the criterion's own points."""
     if _is_item(line) or line.block.kind == "row":
         return bool(line.children) and not line.is_certain
-    return True
+    return not (line.is_certain and line.block.kind == "text" and _defines_a_criterion(line))
+
+
+def _defines_a_criterion(line: Line) -> bool:
+    """`Names the nights (3): both, 1.5 apiece.` Its own points come before those that it divides."""
+    each = points_each(line.text)
+    own = certain_points_in(each.text) if each else ()
+    return bool(own) and not line.children and _ends_with_full_stop(line.text)
+
+
+def _is_coded_criterion(line: Line) -> bool:
+    """`K3. Total is 56.50 - 4 marks`"""
+    return line.label[:1].isalpha() and line.label[-1].isdigit() and line.is_certain
 
 
 def _awaits_points(line: Line) -> bool:

@@ -56,7 +56,8 @@ _VALUE = re.compile(
 )
 OPENS_WITH_VERDICT = re.compile(
     r"[✓✔✅❌✗✘⚠🟢🟡🔴☑☐☒~].*|\[.?\]|[ynx]"  # `✓ named`, `[x]`
-    r"|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil)(?:$|[,.:(]| \W| met| marks).*"  # `no, vague`
+    r"|(?:yes|no|pass|fail|part\w*|met|not met|n/a|full|half|nil|not observed|(?:not )?applied)"
+    r"(?:$|[,.:(]| \W| met| marks).*"  # `no, vague`
 )
 _ENDS_WITH_POINTS = re.compile(r".*[a-z]\W* [(\[](?:max |\+)?[\d.,½]+ ?(?:pts?|points?|marks?)?[)\]]")  # `range (2)`
 _COULD_BE_AN_AMOUNT = re.compile(r"[\d½]|^\W*$|^.$")  # `2`, `-`, `x`
@@ -172,7 +173,10 @@ def _settle_points(roles: list[Role], columns: list[_Column]) -> None:
     points = _places(roles, "points")
     if points and "award" not in roles:
         if "max" in roles or any(columns[place].is_mostly(_ENDS_WITH_POINTS) for place in _places(roles, "text")):
-            roles[points[0]] = "award"
+            # Columns that only bear graders' names have to agree.
+            named = [place for place in points if _POINTS.search(columns[place].name)]
+            for place in named[:1] or points:
+                roles[place] = "award"
         elif len(points) == 2 and not _POINTS.search(columns[points[1]].name):
             roles[points[1]] = "award"
     if "award" in roles and "max" in roles:

@@ -149,6 +149,10 @@ def _rows_under(blocks: list[Block], header: int) -> Iterator[Block]:
         yield blocks[place]
 
 
+def without_struck(markdown: str) -> str:
+    return _split_struck(markdown)[0]
+
+
 def _split_struck(markdown: str) -> tuple[str, str]:
     """The Markdown that stands, and the simplified text that is struck out."""
     if "~~" not in markdown and "</" not in markdown:
@@ -163,7 +167,7 @@ def _row_entry(row: Block, roles: list[Role], labels: frozenset[str]) -> Entry:
     entry = line_entry(row, [row], _name_of_row(cells), labels)
     entry.roles = roles
     for role, cell in cells:
-        entry.cells.setdefault(role, []).append(simplify(with_only_the_pick(_split_struck(cell)[0]), BOLD))
+        entry.cells.setdefault(role, []).append(simplify(with_only_the_pick(without_struck(cell)), BOLD))
     if "choice" in roles and row.header:
         picks = zip(roles, row.header.cells, row.cells, strict=False)
         verdicts = [chosen(simplify(name), simplify(cell)) for role, name, cell in picks if role == "choice"]

@@ -90,19 +90,24 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `half credit`
     ("half", _words("half(?: (?:of )?(?:the )?(?:credit|marks?|points))?")),
     # `[~]`, `⚠`
-    ("partial", r"\[[~/p]\]|[⚠🟡🟠🟨🔶➖◐◑🌓🤷±]|(?<!\S)~(?!\S)"),
+    ("partial", r"\[[~/p]\]|\(!\)|[⚠🟡🟠🟨🔶➖◐◑🌓🤷±]|(?<!\S)~(?!\S)"),
     # `partly met`, `n/a`
     ("partial", _words("part(?:ial(?:ly)?|ly)?(?: (?:met|credit|pass|correct|right))?|mostly|n/a|not applicable")),
     # `borderline`
     ("partial", _words("sort of|kind of|kinda|somewhat|borderline|almost|unclear|na")),
     # `[y]`, `✓`, `:+1:`
-    ("full", r"\[[✓✔✅√y+]\]|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
+    ("full", r"\[[✓✔✅√y+]\]|\(/\)|[✓✔✅☑√🟢🟩👍💯]|:(?:white_check_mark|heavy_check_mark|\+1):"),
     # `[-]`, `✗`, or a `×` that multiplies nothing
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|(?<!\d )(?<!\d)×(?! ?[\d$€£])"),
     # `nil of 3`
     ("none", rf"\b(?:nil|zero|nought) ?{_OUT_OF} ?{_POINTS}(?!\w)"),
     # `not met`, `no credit`
-    ("none", _words("not (?:at all|met|done|awarded|earned|achieved|satisfied)|no (?:credit|marks?|points?)")),
+    (
+        "none",
+        _words(
+            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present)|no (?:credit|marks?|points?)"
+        ),
+    ),
     # `earns nothing`
     ("none", r"\b(?:nothing (?:awarded|earned|given|here|for)|(?:gets?|earns?|scores?) (?:nothing|none|zero))\b"),
     # `no`, `fail`; but `17 n` is newtons

@@ -46,6 +46,7 @@ _NONE = re.compile(r"\bnone\b")
 # A bracket that never closes is taken whole, so that a run of them is scanned once.
 _BRACKETS = re.compile(r"\(.*\)|(?P<unclosed>\(.*)")
 _MOST_WORDS, _POINTS_REACH = 7, 60
+_LAST_PLACE_OF_TEXT = 3
 
 
 def opened_by(entry: Entry, guide: Guide, zone: Zone) -> int | Zone | None:
@@ -89,7 +90,8 @@ def _opened_by_header(header: Entry, zone: Zone) -> Zone | None:
     """A table is of deductions, or of criteria, by the name of its text column."""
     title = header.block.cells[header.roles.index("text")].lower() if "text" in header.roles else ""
     named = zone_named(split_name(title)[0])
-    if named in RULE_ZONES:
+    # In a table on its side, one column for the deductions follows those for the criteria.
+    if named in RULE_ZONES and header.roles.index("text") <= _LAST_PLACE_OF_TEXT:
         return named
     if zone in RULE_ZONES and _SUMS_UP.fullmatch(header.block.cells[0].lower().strip("*")):
         return "totals"

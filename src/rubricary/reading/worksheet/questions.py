@@ -47,6 +47,7 @@ class Notebook:
 
     `loose_ends`: a line that was read as a note resembles a deduction that nothing rules on.
     `amounts`: each number of points that a line seems to take off, after that line's number.
+    `takings`: the lines that seem to take some points off. `failings`: those that open with `FAILED`.
     """
 
     path: str
@@ -57,6 +58,8 @@ class Notebook:
     evidence: dict[Slot, str] = field(default_factory=dict)
     loose_ends: bool = False
     amounts: list[tuple[int, Decimal]] = field(default_factory=list)
+    takings: list[int] = field(default_factory=list)
+    failings: list[int] = field(default_factory=list)
 
     @property
     def has_error(self) -> bool:

@@ -129,9 +129,8 @@ class WorksheetReading:
         elif not self.found and not self._is_placeholder():
             self._report_no_marks()
         self._check_task()
-        if not self.book.has_error:
-            stated = self.stated.value if self.stated else None
-            report_unspent(self.book, self.outcome, self._guide.rubric.deductions, stated)
+        if not self.book.has_error and not self._is_contract:
+            report_unspent(self.book, self.outcome, self._guide.rubric.deductions, self.stated)
         if not self.book.has_error:
             report_slips(self.book, arithmetic, self.outcome, is_contract=self._is_contract)
 

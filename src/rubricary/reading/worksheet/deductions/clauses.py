@@ -64,7 +64,9 @@ _DENIES = re.compile(
     r"|n't)\b(?:\W+\w+){0,4}\W*$"
 )
 # `no` -2. It takes more to deny points, as `did not search -2` applies them.
-_DENIES_POINTS = re.compile(r"\bno (?:\w+ )?$|\bnothing\b|\b(?:neither|none) of us (?:found|saw)\b|(?:\bnot|n't|\bnever) (?:been )?$")
+_DENIES_POINTS = re.compile(
+    r"\bno (?:\w+ )?$|\bnothing\b|\b(?:neither|none) of us (?:found|saw)\b|(?:\bnot|n't|\bnever) (?:been )?$"
+)
 _CONNECTIVE = re.compile(r"\b(?:and|also|plus|an?|score|total|result|final|verdict|then|so)\b")
 _WORD = re.compile(r"[a-z]{2}")
 

@@ -24,6 +24,7 @@ _CLOSING_AMOUNT = re.compile(r"\b(?:so|makes?)(?: the full| [\w ]{1,20},)? (-[\d
 _VERDICT_COLUMNS: tuple[Role, ...] = ("verdict", "award", "lost", "count")
 # `-2`, but not `2x`
 _EFFECT = re.compile(rf"\W*({NUMBER})(?! ?[x×]| times)")
+_ONLY_A_DENIAL = re.compile(r"\W*(?:no|none|clear|n/a|(?:not|did not|didn't)(?: \w+)?)\W*")
 _COUNT = re.compile(r"\d{1,4}")
 _MORE_THAN_DASHES = re.compile(rf"[^\s{BOLD}-]")
 # A column called `Applied?` says what its ticks mean.
@@ -127,6 +128,9 @@ def _asks_if_applied(row: Entry) -> bool:
 
 def _take_note(verdict: Verdict, text: str) -> None:
     note = read_verdict(text)
+    if verdict.answer == "yes" and not verdict.times and _ONLY_A_DENIAL.fullmatch(text):
+        # The amount beside it may be only the price.
+        verdict.answer = "either"
     verdict.answer = verdict.answer or read_verdict(text[:_NOTE_LENGTH]).answer
     verdict.counts += note.counts
     verdict.said_times = verdict.said_times or note.times or note.said_times

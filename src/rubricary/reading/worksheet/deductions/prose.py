@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from rubricary.reading.inline import QUOTATION
+from rubricary.reading.numbers import NUMBER_TAKEN
 from rubricary.reading.worksheet.deductions.clauses import SPEAKS_OF_POINTS, Clause, read_clause
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
@@ -33,11 +34,11 @@ _CONTEXT_REACH = 200
 # A quick test that spares most paragraphs a closer reading.
 _SIGN_OF_ONE = re.compile(
     r"-[\d.½]|minus|deduct|dock|penal|subtract|cap|ceiling|fail|disqual|zero|\baf\b|k\.o|knock| off\b|\blos[te]|less "
-    r"|appl[iy]|cost|taken|max"
+    r"|appl[iy]|cost|taken|max|fire[sd]|incurred|triggered"
 )
 _NAME_THEN_NOTHING = re.compile(
     r"(?:i (?:found|see|have) )?nothing (?:to deduct|to take off|comes off|off\b)"
-    r"|(?:none|neither) of (?:these|those|the above|the deductions) (?:happened|occurred|appl)"
+    r"|(?:it )?did neither\b|(?:none|neither) of (?:these|those|the above|the deductions) (?:happened|occurred|appl)"
     r"|\W*(?:deductions?|deds?|penalt(?:y|ies))\W+(?:none|nil|n/a|0)\b(?![.,]\d)|\W*deductions?: -+$"
 )
 _STATES_A_FACT = re.compile(rf"\bapplies\b|\bis capped\b|{CONCLUDES.pattern}|^\W?(?:-|minus )[\d.½]+\W*$")
@@ -56,7 +57,12 @@ _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
 _ANY_QUOTATION = re.compile('"[^"]*"')
 _WORD = re.compile("[a-z]{3}")
 # `Automatic fail: leaks the key. No.` is one statement.
-_CLOSING_DENIAL = re.compile(r"\.\s{1,40}(no|nope|n/a)\.?$")
+_CLOSING_DENIAL = re.compile(r"\.\s{1,40}\(?(?:no|nope|n/a|(?:it )?did(?:n't| not))[.)]{0,2}$")
+# `Not here.` may be that too, and `Not good.` is not.
+_CLOSING_NEGATION = re.compile(r"\.\s{1,40}\(?(?:\w+ ){0,2}(?:not|never|none|\w+n't)(?: \w+){0,2}[.)]{0,2}$")
+# `the dead link rule fires twice`
+_SAYS_IT_APPLIES = re.compile(r"\b(?:fire[sd]|applies|incurred|triggered) (?:once|twice|\w+ times)\b")
+_SOME_POINTS = re.compile(rf"(?:{NUMBER_TAKEN}|\bhalf) (?:points?|marks?|pts)\b")
 # `None.` or `[ ]`, on the line after a heading.
 _SHORT_ANSWER = re.compile(r"\W*(?:n|no|none|\[ \])(?:$|\W)")
 
@@ -65,6 +71,7 @@ class ProseReader:
     """`says_none`: the grader says that no points are deducted. `says_no_more`: none but those that are named.
 
     `unplaced`: the amounts that some words take off, though they were not read as a deduction.
+    `unexplained`: the lines that seem to take points, though it is not known how many.
     `has_passed_over`: words that may apply one did not. `has_passed_over_points`: nor did some that speak of points.
     """
 
@@ -73,6 +80,7 @@ class ProseReader:
         self.says_none = False
         self.says_no_more = False
         self.unplaced: list[tuple[Entry, Decimal]] = []
+        self.unexplained: list[Entry] = []
         self.has_passed_over = self.has_passed_over_points = False
 
     def mentions(self, entries: list[Entry], *, read_as: str) -> Iterator[Mention]:
@@ -92,7 +100,7 @@ class ProseReader:
         if not (in_zone or _SIGN_OF_ONE.search(text) or self._matcher.label_in(text)):
             return
         text = self._matcher.without_other_rounds(QUOTATION.sub(_defused, with_limit_applied(text.replace("\n", " "))))
-        text = _CLOSING_DENIAL.sub(r": \1", text)
+        text = _with_closing_denial_joined(text)
         follows_denial, before = False, ""
         for sentence in SENTENCE_BREAK.split(text)[:_MOST_SENTENCES]:
             if QUESTION.match(sentence):
@@ -122,6 +130,8 @@ class ProseReader:
             is_moot = is_moot or _makes_rest_moot(clause, mention)
             if mention is None and _TAKES_OFF.search(clause.text) and not (is_moot or _NEGATED.search(clause.text)):
                 self.unplaced += [(clause.entry, amount) for amount in amounts_in(clause.text)]
+            if mention is None and not is_moot and _seems_to_take(clause):
+                self.unexplained.append(clause.entry)
             if _is_passed_over(clause, mention):
                 self.has_passed_over = True
                 self.has_passed_over_points |= mention is None and _may_take_points(clause)
@@ -149,6 +159,18 @@ def _prose_of(entry: Entry) -> str:
 def _is_in_zone(entry: Entry) -> bool:
     """A total under the last deduction is not among the deductions."""
     return entry.zone in RULE_ZONES and (entry.heads is not None or not is_sum_line(entry))
+
+
+def _with_closing_denial_joined(text: str) -> str:
+    text = _CLOSING_DENIAL.sub(": no", text)
+    is_bare_fail = FAIL_WORD.search(text[:_FAIL_REACH]) and text.count(". ") == 1 and ":" in text[:_FAIL_REACH]
+    return _CLOSING_NEGATION.sub(": maybe", text) if is_bare_fail else text
+
+
+def _seems_to_take(clause: Clause) -> bool:
+    if _NEGATED.search(clause.text) or is_sum_line(clause.entry):
+        return False
+    return bool(_SAYS_IT_APPLIES.search(clause.text) or (clause.in_zone and _SOME_POINTS.search(clause.text)))
 
 
 def _defused(quotation: re.Match[str]) -> str:

@@ -18,11 +18,12 @@ from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
 from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading
+from rubricary.reading.worksheet.questions import NO_LINE, Notebook, Question, Reading, is_unread
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.zones import RULE_ZONES
 
 _WORD = re.compile(r"[^\W\d]{2,}")
+_FAILED = re.compile(r"\W*failed\W{0,3}(?:$|[-:,.] |[-:,.]$)")
 # The share of its words by which a note may hold a deduction that was missed.
 _LOOSE_END_SHARE = 0.25
 # How often a repeating deduction that no line rules on is tried against the total.
@@ -76,6 +77,8 @@ class RulingReader:
     def _note_amounts(self, mentions: list[Mention]) -> None:
         """Those that the grader seems to take off, for the ledger."""
         self._book.amounts += [(entry.line, amount) for entry, amount in self._prose.unplaced if not is_sum_line(entry)]
+        self._book.takings += [entry.line for entry in self._prose.unexplained]
+        self._book.failings += [entry.line for entry in self._entries if is_unread(entry) and _FAILED.match(entry.text)]
         for mention in mentions:
             is_taken = mention.applies or (mention.opens and not mention.is_off and not mention.quotes_rubric)
             if is_taken and mention.kind == "points":

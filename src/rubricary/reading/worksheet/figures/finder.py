@@ -21,7 +21,8 @@ _CLOSING_LINES, _CLOSING_SENTENCES = 3, 20
 
 # A quick test that spares most lines a closer reading.
 _ANY_NUMBER = re.compile(r"[\d½]|zero| out of ")
-_ONLY_A_NUMBER = re.compile(rf"({NUMBER}){UNIT}?(?: \((?:was|up|down) [^()]*\))?")
+_ONLY_A_NUMBER = re.compile(rf"({NUMBER}){UNIT}?(?: \([^()]*\b(?:was|up|down|last)\b[^()]*\))?")
+_NUMBERED_PART = re.compile(r"^\W*(?:section|part) \d{1,2}\W+(?=[a-z])")
 _CONDITIONAL = re.compile(r"\bwould|\bif\b")
 
 
@@ -101,7 +102,7 @@ class _Finder:
     def _in_heading(self, entry: Entry, category: int) -> Figure | None:
         """`Tone: 3/4`. `Tone (3)`, for a category of 4, is its subtotal or else its points in an older rubric."""
         most = self._guide.rubric.categories[category].max
-        rest = split_name(entry.text)[1]
+        rest = split_name(_NUMBERED_PART.sub("", entry.text))[1]
         is_unfinished_sum = "+" in rest and "=" not in rest
         if is_unfinished_sum or (not entry.cells and rest in ("", f"({most})")):
             return None

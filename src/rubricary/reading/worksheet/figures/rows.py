@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rubricary.reading.inline import BOLD, simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.worksheet.entries import Entry
+from rubricary.reading.worksheet.entries import Entry, without_struck
 from rubricary.reading.worksheet.figures.figure import ANY_NAME, Figure, name_of
 from rubricary.reading.worksheet.figures.values import HEDGE, VALUE, named_figure
 from rubricary.reading.worksheet.rounds import Rounds
@@ -13,7 +13,7 @@ from rubricary.reading.worksheet.rounds import Rounds
 
 def figures_in_row(row: Entry, header: Block, most: Decimal, rounds: Rounds) -> list[Figure]:
     """A figure is named by the row's first cell, its text, or its column."""
-    cells = [simplify(cell) for cell in row.block.cells]
+    cells = [simplify(without_struck(cell)) for cell in row.block.cells]
     first = next(filter(None, cells), "")
     if name := ANY_NAME.match(first) or ANY_NAME.fullmatch(row.text.replace(BOLD, "")):
         named = [] if _is_another_figure(name, rounds) else [(name, _value_cell(row, cells))]

@@ -13,7 +13,7 @@ _CREDIT = r"(?:marks|credit|points)"
 _WON = r"(?:earned|met|awarded|passed|achieved)"
 _GROUP = re.compile(
     r"(?:[a-z ]{1,30} \()?\W*"  # `what went well (full points)`
-    rf"(?:(?P<full>(?:fully )?{_WON}(?: in full)?|full(?: {_CREDIT})?|in full|pass|hits?|got)"
+    rf"(?:(?P<full>(?:fully )?{_WON}(?: in full)?|full(?: {_CREDIT})?|in full|pass|hits?|got(?: it)?)"
     rf"|(?P<none>not {_WON}|missed|misses|failed|unmet|zero|nothing|no {_CREDIT})"
     rf"|(?P<half>half(?: {_CREDIT})?)"
     rf"|(?:{_WON} )?(?:in )?part(?:ly|ial|ially)?(?: {_CREDIT}| {_WON})?)"

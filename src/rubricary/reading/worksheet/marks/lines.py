@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from rubricary.model.value import format_points
+from rubricary.reading.inline import BOLD
+from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.worksheet.claims import ZERO, Claim, read_claim
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.evidence import evidence_of
@@ -15,6 +17,7 @@ from rubricary.reading.worksheet.marks.following import Following
 from rubricary.reading.worksheet.questions import Notebook
 from rubricary.reading.worksheet.rounds import Rounds
 
+_NUMBER = re.compile(NUMBER)
 _CONTRACT = re.compile(r"\((\d{1,6}(?:\.\d{1,6})?)/(\d{1,6}(?:\.\d{1,6})?)\) ")  # `(1.5/2) `
 _NEGATIVE = re.compile(r"(?:no|not|never|does not|doesn't|avoids?|without)\b")  # `does not guess`
 _YES_OR_NO = re.compile(r"\b(?:yes|no)\b")
@@ -42,6 +45,9 @@ class LineReader:
     def _claim(self, entry: Entry, index: int, following: list[Entry]) -> tuple[Claim, int]:
         """The entry's claim, and where its evidence starts in its text."""
         own_text = self._guide.criteria.texts[index]
+        if _has_rival_awards(entry):
+            message = "This row has different awards, and no column says which one stands."
+            self._book.report("unclear-mark", entry.line, message, "Name the column that counts `Final`.")
         if usual := _by_the_contract(entry.text, own_text):
             return usual
         if own_text in entry.struck and own_text not in entry.text:
@@ -71,6 +77,12 @@ def _by_the_contract(text: str, own_text: str) -> tuple[Claim, int] | None:
     end = found.end() + len(own_text)
     ends_the_line = text[end : end + 2].lstrip(".:")[:1] in ("", "\n")
     return (Claim("number", (Decimal(found[1]),), "firm", Decimal(found[2])), end) if ends_the_line else None
+
+
+def _has_rival_awards(row: Entry) -> bool:
+    """Two graders' columns, beside the points."""
+    awards = {cell.strip(BOLD) for cell in row.cells.get("award", ())}
+    return "max" in row.cells and len({to_decimal(cell) for cell in awards if _NUMBER.fullmatch(cell)}) > 1
 
 
 def _strikes_out(entry: Entry, points: str) -> bool:

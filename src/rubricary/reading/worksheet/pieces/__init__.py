@@ -12,7 +12,14 @@ from rubricary.reading.worksheet.figures import is_sum_line
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.notations import MARKS
 from rubricary.reading.worksheet.openers import RULE_ZONES, zone_named
-from rubricary.reading.worksheet.pieces.paragraphs import Opening, line_of, opening_of, shares_of, with_whole_paragraphs
+from rubricary.reading.worksheet.pieces.paragraphs import (
+    Opening,
+    coded_shares,
+    line_of,
+    opening_of,
+    shares_of,
+    with_whole_paragraphs,
+)
 from rubricary.reading.worksheet.pieces.shares import Share, short_marks
 from rubricary.reading.worksheet.rounds import Rounds
 from rubricary.reading.worksheet.verdicts import AMOUNT
@@ -71,6 +78,8 @@ class _Splitter:
             return [entry]
         if opening and opening.paragraph and (shares := shares_of(opening, self._guide)):
             return [self._piece(entry, opening.head, is_first=False), *(self._told(entry, each) for each in shares)]
+        if opening is None and (shares := coded_shares(entry, entry.markdown, self._guide)):
+            return [self._told(entry, each) for each in shares]
         texts = self._by_codes(entry.markdown)
         if texts is None:
             texts = list(islice(self._by_words(entry, opening), _MOST_PIECES))

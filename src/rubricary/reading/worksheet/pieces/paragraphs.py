@@ -1,6 +1,7 @@
 """Finding the paragraphs that mark a whole category, and giving each of its criteria a line."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rubricary.model.value import format_points
@@ -8,7 +9,7 @@ from rubricary.reading.inline import simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.guide import Guide
-from rubricary.reading.worksheet.pieces.shares import Share, shares_in
+from rubricary.reading.worksheet.pieces.shares import Share, coded_in, shares_in
 
 _MOST_LINES, _LONGEST_HEADING = 20, 60
 
@@ -51,9 +52,10 @@ def opening_of(markdown: str, guide: Guide) -> Opening | None:
 def with_whole_paragraphs(entries: list[Entry], guide: Guide) -> list[Entry]:
     """A category's paragraph can be wrapped between its sentences."""
     kept: list[Entry] = []
+    entries = list(_with_coded_paragraphs(entries, guide))
     opener: Entry | None = None
     for entry in entries:
-        is_plain = entry.block.kind == "text" and not entry.below and entry.parent is None
+        is_plain = _is_plain(entry)
         opens = is_plain and opening_of(entry.markdown, guide) is not None
         goes_on = is_plain and not (opens or entry.block.after_gap)
         if opener and goes_on and len(opener.lines) < _MOST_LINES:
@@ -63,6 +65,39 @@ def with_whole_paragraphs(entries: list[Entry], guide: Guide) -> list[Entry]:
         opener = entry if opens and len(entry.markdown) > _LONGEST_HEADING else None
         kept.append(entry)
     return kept
+
+
+def _with_coded_paragraphs(entries: list[Entry], guide: Guide) -> Iterator[Entry]:
+    """So can one that marks criteria by their codes."""
+    for lines in _paragraphs(entries):
+        whole = "\n".join(line.markdown for line in lines)
+        if len(lines) > 1 and coded_shares(lines[0], whole, guide):
+            lines[0].markdown, lines[0].lines = whole, [line.block for line in lines]
+            del lines[1:]
+        yield from lines
+
+
+def _paragraphs(entries: list[Entry]) -> list[list[Entry]]:
+    paragraphs: list[list[Entry]] = []
+    for above, entry in zip([None, *entries], entries, strict=False):
+        goes_on = above is not None and _is_plain(above) and _is_plain(entry) and not entry.block.after_gap
+        if goes_on and len(paragraphs[-1]) < _MOST_LINES:
+            paragraphs[-1].append(entry)
+        else:
+            paragraphs.append([entry])
+    return paragraphs
+
+
+def _is_plain(entry: Entry) -> bool:
+    return entry.block.kind == "text" and not entry.below and entry.parent is None
+
+
+def coded_shares(first: Entry, paragraph: str, guide: Guide) -> list[Share]:
+    """`It names the range, so (a) gets both marks. Nothing for (b).`"""
+    if first.label or len(first.markdown) <= _LONGEST_HEADING:
+        return []
+    members = coded_in(paragraph, guide.rubric.criteria)
+    return shares_in(paragraph, members) if len(members) > 1 else []
 
 
 def shares_of(opening: Opening, guide: Guide) -> list[Share]:

@@ -27,10 +27,15 @@ _UNIT = r"(?:points?|marks?)\b"
 _AWARDS = (
     (
         Clarity.FRACTION,
-        rf"(?P<n>{NUMBER_OR_WORD})(?: {_UNIT})?(?: ?/ ?| (?:out )?of (?:the )?)(?P<of>{NUMBER})(?![\w/])",
+        rf"(?P<n>{NUMBER_OR_WORD})(?: {_UNIT})?(?: ?/ ?| (?:out )?of (?:the )?)"
+        rf"(?P<of>{NUMBER}|{NUMBER_OR_WORD}(?=[.,;]| for\b))(?![\w/])",
     ),
     (Clarity.WORDS, rf"\b(?:the full|(?:so|gets|earns|:) all) (?P<n>{NUMBER_OR_WORD})(?: {_UNIT})?"),
-    (Clarity.WORDS, rf"(?P<full>\b(?:both|full) (?:{_UNIT}|credit)|\b(?:gets|earns) (?:the|its) (?:half )?{_UNIT})"),
+    (
+        Clarity.WORDS,
+        rf"(?P<full>\b(?:both|full) (?:{_UNIT}|credit)|\b(?:gets|earns) (?:(?:the|its) (?:half )?{_UNIT}|both\b))",
+    ),
+    (Clarity.WORDS, rf"\b(?:gets|earns) (?P<n>{NUMBER_OR_WORD})(?=[.,;](?!\d))"),
     (Clarity.WORDS, rf"(?P<n>{NUMBER_OR_WORD}) {_UNIT}(?! off| each| deduc)"),
     (
         Clarity.WORDS,
@@ -48,8 +53,8 @@ _END_OF_CLAUSE = re.compile(r"[.;:,](?=\s|$)")
 _COMMA = re.compile(r"[,;] (?![^()]{0,200}\))")
 # `mask 1 (no reason)`
 _SHORT_MARK = re.compile(rf"([A-Za-z][^(),]{{0,40}}) {NUMBER}(?:/{NUMBER})?(?: \([^()]{{0,200}}\))?\.?")
-_CODE = re.compile(r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d)(?!\w|\.\d)")
-_LIST_OF_CODES = re.compile(rf"{_CODE.pattern}(?:,| and| or| nor) {_CODE.pattern}")
+_CODE = re.compile(r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d|(?<=\()[a-z](?=\)))(?!\w|\.\d)")
+_LIST_OF_CODES = re.compile(rf"{_CODE.pattern}(?:\)?(?:,|,? and|,? or| nor) \(?{_CODE.pattern}){{1,20}}")
 
 
 class Share(NamedTuple):
@@ -94,6 +99,12 @@ def shares_in(paragraph: str, members: dict[int, Criterion]) -> list[Share]:
         if shares := _shared_out(chosen, paragraph, text, members):
             return shares
     return []
+
+
+def coded_in(paragraph: str, criteria: tuple[Criterion, ...]) -> dict[int, Criterion]:
+    """The criteria whose codes a paragraph mentions."""
+    codes = set(_CODE.findall(_searchable(paragraph[:_LONGEST_PARAGRAPH])))
+    return {index: criterion for index, criterion in enumerate(criteria) if criterion.label in codes}
 
 
 def _searchable(paragraph: str) -> str:
@@ -158,7 +169,8 @@ def _shared_out(awards: list[_Award], paragraph: str, text: str, members: dict[i
     for award, (start, end) in zip(awards, pairwise(cuts), strict=True):
         outside = f"{text[start : award.start]} {text[award.end : end]}"
         codes = list(dict.fromkeys(code for code in _CODE.findall(outside) if code in labels))
-        if len(codes) > 1 and not _LIST_OF_CODES.search(text, start, end):
+        listed = _LIST_OF_CODES.search(text, start, end)
+        if len(codes) > 1 and not (listed and set(codes) <= set(_CODE.findall(listed[0]))):
             return []
         for code in codes or [""]:
             if not waiting or not _fits(award, code, waiting[0][1]):

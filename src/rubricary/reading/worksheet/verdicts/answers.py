@@ -30,7 +30,9 @@ class Phrase(NamedTuple):
 
 # A short word is an answer only when punctuation sets it apart: `late: no.`, and not `no source given`.
 _AFTER_EMOJI = r"(?<=[^\x00-\u25ff] )"
-_STARTS = rf"(?:^|(?<=// )|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
+_STARTS = (
+    rf"(?:^|(?<=// )|(?<=[:.,;|(\[→>=?\n\t{BOLD}])(?<!\d[.,])|(?<=\W-)|(?<=[-:.,;|)\]→>=?\n {BOLD}] )|{_AFTER_EMOJI})"
+)
 _ENDS = rf"(?=  |\t| {{0,9}}(?:$|\.(?!\w)|[,;:!)\]|\n{BOLD}(\"#]|(?<= )-|-(?![a-z])| so\b| since\b| because\b| here\b))"
 
 _NOT_APPLIED = (
@@ -66,7 +68,7 @@ _NONE_OR_ZERO = (
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
 _DID_NOT = r"(?:^\W*|(?<=\d)\s{1,40})(?:it )?(?:didn'?t|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;()]))|\bno exceptions? noted|\b(?:0|zero) times\b"
 _UNDECIDED = (
-    rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y) ?/ ?(?:no|n)\b"
+    rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y)\W? ?/ ?\W?(?:no|n)\b"
     r"|(?<![\w)] )(?<!\w)[x×] ?\d+[.,]\d+$"  # nothing happens 1.5 times
 )
 _APPLIED = (
@@ -101,7 +103,10 @@ SYMBOLS: tuple[tuple[Symbol, str], ...] = (
 _PHRASE = re.compile("|".join(f"({phrase.pattern})" for phrase in PHRASES))
 _SYMBOL = re.compile("|".join(f"({pattern})" for _, pattern in SYMBOLS))
 
-_TAKING = re.compile(rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|(?<!nothing )\bcomes? off\b")
+_TAKING = re.compile(
+    rf"\b(?:took off|docked|deducted|subtracted) {NUMBER_TAKEN}|(?<!nothing )\bcomes? off\b"
+    r"|\bfire[sd] (?:once|twice|\w+ times)"
+)
 _SOMETHING_SAID = re.compile(r'""|[a-z]{2}[^.]{12}\. ')
 _OF_THE_OTHERS = re.compile(r"[.;\n] ?(?:the |all )?(?:others?|rest)\b[^.;]*$")  # `. The other two do` not apply
 _SOME_WORDS = re.compile(r"[a-z]{2}\W+[a-z]")
