@@ -25,7 +25,7 @@ _COMMENT = lazy_pattern(
 )
 # `TOTAL    20   17`, which is indented only to line up with the texts above it
 _TOTAL_IN_A_COLUMN = re.compile(r"(?i:(?:sub-?)?total|deductions)\b[^\d]{0,20}?  ")
-_FENCE_LINE = lazy_pattern(r"^[ \t]*(?:```|~~~).*$", re.MULTILINE)
+_FENCE_LINE = lazy_pattern(r"^[ \t]*(?:```|~~~(?!~~)).*$", re.MULTILINE)
 
 
 def outline(text: str, path: str) -> list[Block]:

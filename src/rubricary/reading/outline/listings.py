@@ -10,18 +10,20 @@ _DIFF = lazy_pattern(r"^```diff\n.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
 _CSV = lazy_pattern(
     r"^```(?:csv\n|\n(?=[\w #]{1,20}(?:,[\w ]{1,20}){2,12}\n))(.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL
 )
-_DIFF_SIGN = lazy_pattern(r"^[-+!](?= )|^@@|@@$|^#(?= )", re.MULTILINE)
-_DIFF_MEANINGS = {"+": "✓", "-": "✗", "!": "⚠", "@@": "", "#": " "}
+_DIFF_SIGN = lazy_pattern(r"^[-+!](?= )|^@@|@@$|^#(?= )|^  ?(?=\S)", re.MULTILINE)
+_DIFF_MEANINGS = {"+": "✓", "-": "✗", "!": "⚠", "#": " "}
 _CELL = lazy_pattern(r"\S+(?: \S+)*")
-_COLUMN_OF_AWARDS = lazy_pattern(r"got|given|award(?:ed)?|earned|score|mark|credit|actual", re.IGNORECASE)
-_COLUMN_OF_FIGURES = lazy_pattern(r"max|worth|out of|possible|budget|running|balance|debit", re.IGNORECASE)
+_COLUMN_OF_AWARDS = lazy_pattern(r"got|given|award(?:ed)?|earned|score|mark|credit|actual|kept", re.IGNORECASE)
+_COLUMN_OF_FIGURES = lazy_pattern(
+    r"max|worth|out of|possible|budget|running|balance|debit|avail\w*\.?|lost", re.IGNORECASE
+)
 _RULE = lazy_pattern(r"[-= ]+")
 _FIGURE = lazy_pattern(r"[-−+(]?[\d.½]+\)?(?: ea(?:ch)?)?|-|nil")
 _MOST_COLUMNS = 12
 
 
 def as_markdown(text: str) -> str:
-    text = _DIFF.sub(lambda diff: _DIFF_SIGN.sub(lambda sign: _DIFF_MEANINGS[sign[0]], diff[0]), text)
+    text = _DIFF.sub(lambda diff: _DIFF_SIGN.sub(lambda sign: _DIFF_MEANINGS.get(sign[0], ""), diff[0]), text)
     text = _CSV.sub(_from_csv, text)
     return "\n".join(_with_columns_as_rows(text.split("\n")))
 

@@ -72,7 +72,7 @@ class _Scanner:
             self._read_code(text, number)
         elif not text:
             self._previous, self._is_in_grid = None, False
-        elif fence := _opening_fence(text):
+        elif (fence := _opening_fence(text)) and not self._underlines(text):
             self._fence = fence
             self._add(Block("code", number, number, "", indent_of(line, line.lstrip())))
         elif header := self._header_above(text):
@@ -93,6 +93,10 @@ class _Scanner:
         block.after_gap = self._previous is None
         self.blocks.append(block)
         self._previous = block
+
+    def _underlines(self, text: str) -> bool:
+        """Tildes as long as the line above them are no fence."""
+        return self._previous is not None and text == "~" * len(self._previous.text) and len(text) > len("~~~")
 
     def _table_above(self, line: str) -> Block | None:
         """In a copied table, a cell that spans its row is a line with no tab. The table goes on below it."""

@@ -2,7 +2,7 @@
 
 1. `parts` cuts the outline at its headings, real or `implied`. Each part's topic comes from its heading (`sections`),
    or from its lines where they tell otherwise (`misnamed`). `fences` opens the code fences that hold the score.
-2. `scheme` reads the score.
+2. `scheme` reads the score, but for a `skeleton` that repeats it.
    - `rules` takes the deductions, from their lists and from elsewhere (`strays`). What one line says is read by
      `phrases`, `deductions`, `amounts` and `shown`.
    - `tree` nests what is left (`line`, `tables`, `columns`), with each line's possible `points` and `totals`.
@@ -25,6 +25,7 @@ from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric import identity
 from rubricary.reading.rubric.facts import GROUND_TRUTH, read_headed_facts, take_opening_facts
 from rubricary.reading.rubric.fences import with_fences_opened
+from rubricary.reading.rubric.misnamed import correct_topics
 from rubricary.reading.rubric.notes import read_notes
 from rubricary.reading.rubric.parts import Part, split_parts
 from rubricary.reading.rubric.rounds import read_rounds
@@ -50,6 +51,7 @@ def _read(text: str, path: str, settings: Settings, *, may_open_fences: bool = T
     blocks = outline(text, path)
     title = take_title(blocks, _task_of(path))
     parts = split_parts(blocks)
+    correct_topics(parts)
     if may_open_fences and (opened := with_fences_opened(source, parts)) != source:
         return _read("\n".join(opened), path, settings, may_open_fences=False)
     facts = take_opening_facts(parts[0], used)
@@ -103,7 +105,11 @@ def _scoring_blocks(parts: list[Part]) -> list[Block]:
 
 def _sections(parts: list[Part], source: Sequence[str], used: set[Block]) -> Iterator[Section]:
     for part in parts:
-        if part.topic in ("prose", "rounds") and part.heading and (text := to_markdown(part.blocks, source, used)):
+        if (
+            part.topic in ("prose", "rounds", "skeleton")
+            and part.heading
+            and (text := to_markdown(part.blocks, source, used))
+        ):
             yield Section(plain(part.title).rstrip(":"), text, part.heading.line)
 
 

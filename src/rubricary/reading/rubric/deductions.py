@@ -19,7 +19,8 @@ from rubricary.reading.rubric.shown import without_amount
 FAIL = (
     r"\b(?:(?:auto(?:matic(?:ally)?)?|instant(?:ly)?|immediate|outright|hard)[ -]?(?:fail(?:ure|ed|s)?|zero|0)\b"
     r"|fail(?:ed)?(?: \(auto\w*\)|(?: -|,) auto(?:matic)?\b)|k\.o\b|knock-?out\b|disqualif\w+"
-    r"|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)|the \w+ (?:automatically|outright)))"
+    r"|failed outright|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)"
+    r"|the \w+ (?:automatically|outright)))"
 )
 CAP = (
     rf"\b(?:cap(?:ped|s)?|ceiling)\b[^\d.;]{{0,40}}?(?P<a>{NUMBER})"  # capped at 5
@@ -44,7 +45,7 @@ _FAIL = lazy_pattern(
     r"|\b(?:whole|entire|total|task|overall|result)\b[^.;]{0,20}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)"  # total is 0
     r"|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"  # text → 0
 )
-_IS_A_FAIL = lazy_pattern(rf"\b\w+ \w+ [^.;]{{1,200}}(?<!\bthis )(?<!\bthat )(?:is|means) an? {FAIL}")
+_IS_A_FAIL = lazy_pattern(rf"\b\w+ [\w-]+ [^.;]{{1,200}}(?<!\bthis )(?<!\bthat )(?:is|means) an? {FAIL}")
 _CAP = lazy_pattern(CAP)
 # A ceiling that does not say what it is on.
 _LOOSE_CAP = lazy_pattern(

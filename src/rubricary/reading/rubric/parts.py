@@ -10,7 +10,7 @@ from rubricary.reading.rubric.sections import RULE_TOPICS, Topic, topic_of
 from rubricary.reading.rubric.totals import points_each
 
 # Below every level that Markdown has.
-_IMPLIED_LEVEL = 7
+IMPLIED_LEVEL = 7
 
 
 @dataclass(slots=True, eq=False)
@@ -53,7 +53,7 @@ def split_parts(blocks: list[Block]) -> list[Part]:
 
 
 def _as_heading(block: Block) -> Block:
-    block.kind, block.level, block.children = "heading", block.level or _IMPLIED_LEVEL, []
+    block.kind, block.level, block.children = "heading", block.level or IMPLIED_LEVEL, []
     return block
 
 
@@ -72,7 +72,7 @@ def _part_under(heading: Block, enclosing: Topic | None, previous: Topic) -> Par
         return Part(heading, "scoring")
     if named:
         return Part(heading, named, opens_topic=named != enclosing)
-    inherited = previous if heading.level == _IMPLIED_LEVEL else enclosing
+    inherited = previous if heading.level == IMPLIED_LEVEL else enclosing
     # After the deductions, `Tone (2)` is a category again; `Minor slips (-1 each)` is not.
     if inherited in RULE_TOPICS and _has_points(heading) and "-" not in simplify(heading.text):
         return Part(heading, "scoring")

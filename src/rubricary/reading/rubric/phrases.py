@@ -12,7 +12,7 @@ from rubricary.reading.rubric.labels import without_box
 _END_OF_CLAUSE = re.compile(
     r";\s+|\s[·•|]\s"
     r"|(?<=[a-z)\d*])(?<!max)(?<!Max)\.\s+(?=[A-Z*−–-])"  # a full stop, but not in `max. −6`
-    r"|,\s(?:and\s)?(?=[-−–]\d)"  # −1 if late, −2 if wrong
+    r"|,\s(?:and\s)?(?=[-−–]\d|[\d.]+ (?:points?|marks?) off\b)"  # −1 if late, −2 if wrong
 )
 # Each try reads the whole rule so far, so their number is bounded.
 _MOST_FAILED_CUTS = 20

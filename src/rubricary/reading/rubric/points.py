@@ -71,7 +71,7 @@ _NOTATIONS = (
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)"),  # text [2] (1 if vague)
     _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points
-    _certain(rf"(?:[(,]|{_BREAK}| is worth) ?(?:worth )?{_SPELLED}\)?\.?$"),  # text (two marks)
+    _certain(rf"(?:[(,]|{_BREAK}| is worth) ?{_STAR}(?:worth )?{_SPELLED}\)?\.?{_STAR}$"),  # text (two marks)
     _possible(rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])"),  # 2 - text
     _possible(rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$"),  # text: 2
     _possible(rf"^{_BARE}(?=[:|]|[ \t])"),  # 2 text

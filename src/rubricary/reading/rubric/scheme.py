@@ -10,11 +10,11 @@ from rubricary.model.value import format_points
 from rubricary.reading.outline import Block
 from rubricary.reading.rubric.arranging import arrange
 from rubricary.reading.rubric.criteria import CriteriaReader
-from rubricary.reading.rubric.misnamed import correct_topics
 from rubricary.reading.rubric.parts import Part
 from rubricary.reading.rubric.rules import read_deductions
 from rubricary.reading.rubric.sections import RULE_TOPICS
 from rubricary.reading.rubric.sieve import Sieve
+from rubricary.reading.rubric.skeleton import set_skeleton_aside
 from rubricary.reading.rubric.totals import maximum_in_heading, points_each, stated_maximum
 from rubricary.reading.rubric.tree import scoring_tree
 
@@ -29,8 +29,17 @@ class Scheme(NamedTuple):
 
 
 def read_scheme(parts: list[Part], path: str, source: Sequence[str], used: set[Block]) -> Scheme:
+    repeats = list(set_skeleton_aside(parts, path, lambda some: _points_in(some, path, source)))
+    scheme = _read(parts, path, source, used)
+    return scheme._replace(diagnostics=repeats + scheme.diagnostics)
+
+
+def _points_in(parts: list[Part], path: str, source: Sequence[str]) -> list[Decimal]:
+    return [criterion.points for criterion in _read(parts, path, source, set()).criteria]
+
+
+def _read(parts: list[Part], path: str, source: Sequence[str], used: set[Block]) -> Scheme:
     """The deductions are taken first, so that none that stands among the criteria is read as one."""
-    correct_topics(parts)
     deductions = read_deductions(parts, source, used)
     scoring = [part for part in parts if part.topic == "scoring"]
     heading = next((part.heading for part in scoring if part.opens_topic), None)

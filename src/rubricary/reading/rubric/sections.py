@@ -6,7 +6,7 @@ from typing import Literal
 
 from rubricary.reading.inline import simplify
 
-Topic = Literal["intro", "truth", "scoring", "deductions", "caps", "fails", "rounds", "prose"]
+Topic = Literal["intro", "truth", "scoring", "deductions", "caps", "fails", "rounds", "prose", "skeleton"]
 
 RULE_TOPICS: tuple[Topic, ...] = ("deductions", "caps", "fails")
 
@@ -14,7 +14,7 @@ _AUTOMATIC = r"(?:auto(?:matic(?:ally)?)?|instant|hard|critical|immediate|outrig
 # The first row that fits the start of a heading gives its topic. A `$` asks for the whole heading.
 _HEADINGS: tuple[tuple[Topic, str], ...] = (
     ("deductions", r"(?:[\w-]+ ){0,3}(?:deductions?|deducts?|penalt(?:y|ies)|demerits|dings|malus)"),
-    ("deductions", r"(?:points?|marks?) (?:off|lost|deducted)|lose points"),
+    ("deductions", r"(?:points?|marks?) (?:off|lost|deducted)|lose points|(?:taken )?off the total|taken off$"),
     (
         "deductions",
         r"minus|negative (?:mark|point|criteri|scor|adjust|indicator|item)\w*|subtract|(?:take|knock) off|corrections$",

@@ -12,7 +12,7 @@ from rubricary.reading.rubric.points import SEPARATORS, Points, certain_points_i
 _TOTAL = lazy_pattern(
     # This task is marked out of
     r"\W*(?:(?:the |this )?(?:task |rubric )?(?:is )?(?:scored |marked |graded )?(?:there are|out of|worth)"
-    r"|(?:final|overall) (?:mark|score|grade|total)"
+    r"|(?:final|overall) (?:mark|score|grade|total)|(?:all|in all|altogether)(?=\W*(?:$|\d+\W*$))"
     r"|(?:grand |sub-?)?total|sum|max(?:imum)?\.?|full marks|points|marks|possible|available"
     r"|(?:score|mark|grade|result)(?=\W*_))"
     r"(?: (?:points|marks|score|total|possible|available|is|of|out of))*"

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.lazy import lazy_pattern
+from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
 from rubricary.reading.outline import Block
 from rubricary.reading.rubric.line import GROUP, Line, read_line
 from rubricary.reading.rubric.parts import Part
-from rubricary.reading.rubric.points import points_in
+from rubricary.reading.rubric.points import Points, points_in
 from rubricary.reading.rubric.tables import table_lines
 
 _SCORING_NAME = re.compile(r"(?:scoring|criteria|points|rubric|checklist|skeleton)\W*")
 _INLINE_CATEGORY = lazy_pattern(r"(?P<name>[^:;–—(]{2,40}?)(?::| [-–—]) (?P<criteria>.+;.+)")
+_WORTH = lazy_pattern(rf"\W*[Ww]orth:? ({NUMBER}){UNIT}?\W*(?:$|\. )")  # the first line under a criterion's heading
 _SEMICOLON = re.compile(r";\s+")
 
 
@@ -28,6 +30,9 @@ def scoring_tree(parts: list[Part], used: set[Block]) -> list[Line]:
             continue
         heading = read_line(part.heading)
         heading.children = lines
+        if not heading.is_certain and lines and (worth := _WORTH.match(lines[0].text)):
+            heading.give(Points(to_decimal(worth[1]), heading.text, certain=True))
+            lines[0].readings = ()
         while enclosing and enclosing[-1].block.level >= part.level:
             enclosing.pop()
         (enclosing[-1].children if enclosing else top).append(heading)

@@ -23,9 +23,12 @@ _ROLE_NAMES: tuple[tuple[Role, str], ...] = (
     ("count", r"^(?:count|times|occurrences?|instances?|hits|cases|qty|n|[x×]|how many|# ?\w+|number)\b|^×"),
     ("max", r"\bmax|possible|avail|^budget|^out of|^of$|^/$|worth|weight|\beach\b|^limit"),
     ("lost", r"\blost\b|deducted|docked|^off$|^debit"),
-    ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|^mine$"),
+    ("award", r"award|earn|\bgot\b|given|achieved|reached|obtained|actual|final|agreed|^mine$|^kept$"),
     ("award", r"effect|impact|taken|\bnet\b"),
-    ("verdict", r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome)\b|^[✓✔✅☑]"),
+    (
+        "verdict",
+        r"\?|appl|triggered|\bmet\b|pass|status|verdict|^(?:ok|hit|done|y/n|fired|outcome|here|seen)\b|^[✓✔✅☑]",
+    ),
     ("award", r"score|result|^mark$|grade|credit|rating|total"),
     ("points", r"\b(?:points?|pts?|marks|value|amount|cost)\b|^(?:malus|penalty|deduction)$"),
     ("category", r"^(?:cat\b|category|section|area|dimension|group)"),
@@ -33,10 +36,11 @@ _ROLE_NAMES: tuple[tuple[Role, str], ...] = (
 _ROLES = tuple((role, re.compile(pattern)) for role, pattern in _ROLE_NAMES)
 
 # In a column's name.
-_ABOUT_A_ROUND = re.compile(r"evidence|note|comment|^[δ∆]|vs\b")  # `v2 notes`, `v2 vs v1`
+_ABOUT_A_ROUND = re.compile(r"evidence|note|comment|^[δ∆]|vs\b|^times|^count")  # `v2 notes`, `v2 vs v1`
 _REPEATS = re.compile(r"hits|times|count|occ|repeat")  # `max hits`
 _PROSE = re.compile(r"evidence|note|comment|why")
 _CHANGE = re.compile(r"change|delta|movement|[δ∆±]|\+/-")
+_PRICE_COLUMN = re.compile(r"effect|impact")
 _FINAL = re.compile(r"final|agreed")
 _NUMBERS_THE_ROWS = re.compile(r"item|crit(?!eria)|q\b|question|line|step|part|row|para|§")
 _POINTS = re.compile(r"poin|pts|mark")
@@ -48,6 +52,7 @@ _CHOICE = re.compile(
 
 # In a cell.
 _FRACTION = re.compile(r"[\d.,½]+ ?/ ?[\d.,½]+")
+_PRICE = re.compile(r"\d each\b")  # as the rubric has it, and not what was taken
 _EMPTY_BOX = re.compile(r"\[ ?\]|[☐□]")
 _COULD_BE_AN_AWARD = re.compile(r"[\d½]")
 _VALUE = re.compile(
@@ -97,6 +102,8 @@ def _role(column: _Column, rounds: Rounds) -> Role:
     if rounds.names_another(column.name):
         return "other"
     named = next((role for role, pattern in _ROLES if pattern.search(column.name)), None)
+    if named == "award" and _PRICE_COLUMN.fullmatch(column.name) and any(map(_PRICE.search, column.cells)):
+        return "points"
     if named == "max" and column.is_mostly(_FRACTION):
         return "award"
     if named == "max" and _REPEATS.search(column.name):

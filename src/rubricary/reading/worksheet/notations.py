@@ -105,7 +105,8 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     (
         "none",
         _words(
-            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present)|no (?:credit|marks?|points?)"
+            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present)"
+            "|no (?:credit|marks?|points?)"
         ),
     ),
     # `earns nothing`

@@ -5,7 +5,7 @@ import re
 from rubricary.reading.lazy import lazy_pattern
 
 _NUMBER = r"(?:\d?½|\d{1,2}(?:\.\d\d?)?)"
-_WORD = r"(?:yes|no|none|once|twice|one|two(?: or more)?|pass|fail|half|full)"
+_WORD = r"(?:yes|no|none|once|twice|one|two(?: or more)?|pass|fail|half|full|part(?:ly|ial)?|(?:not )?met)"
 _BETWEEN = r"(?: ?[·•|/] ?| {1,6})"
 _SCALES = tuple(
     lazy_pattern(
@@ -16,7 +16,7 @@ _SCALES = tuple(
     for option in (_NUMBER, _WORD)
 )
 _EACH_OPTION = lazy_pattern(f"{_NUMBER}|{_WORD}", re.IGNORECASE)
-_SIGN_OF_A_SCALE = re.compile(r"(?:\b0|yes|no|pass|fail|none)[*)\]]{0,2} ?(?:[·•|/]| +[(\[*\d½])", re.IGNORECASE)
+_SIGN_OF_A_SCALE = re.compile(r"(?:\b0|yes|no|pass|fail|none|met)[*)\]]{0,2} ?(?:[·•|/]| +[(\[*\d½])", re.IGNORECASE)
 _COUNTS = {"one": "once", "two": "twice", "two or more": "?"}
 
 

@@ -60,6 +60,7 @@ def _take_count(verdict: Verdict, next_line: str) -> None:
 
 def _take_lines_below(verdict: Verdict, lines: list[Entry]) -> None:
     below = read_verdict("\n".join(line.text for line in lines[:_LINES_BELOW] if _is_graders_own(line)))
+    verdict.is_late |= verdict.answer is None and bool(verdict.amounts)
     verdict.answer = verdict.answer or below.answer
     verdict.times = verdict.times or below.times
     verdict.said_times = verdict.said_times or below.said_times

@@ -41,7 +41,7 @@ def _put_answers_below(entries: list[Entry], matcher: RuleMatcher) -> None:
     """Where copied rules take turns with paragraphs or quotations, each of those answers the rule above it."""
     copies = [entry for entry in filter(_may_be_listed, entries) if not entry.below and _is_bare_copy(entry, matcher)]
     pairs = [(copy, entries[copy.index + 1]) for copy in copies if copy.index + 1 < len(entries)]
-    pairs = [(copy, answer) for copy, answer in pairs if _may_answer(answer, matcher)]
+    pairs = [(copy, answer) for copy, answer in pairs if _may_answer(answer, copy, matcher)]
     if len(pairs) > 1 and pairs[0][0] is copies[0]:
         for copy, answer in pairs:
             copy.below, answer.parent = [answer], copy
@@ -52,8 +52,9 @@ def _is_bare_copy(entry: Entry, matcher: RuleMatcher) -> bool:
     return copy is not None and copy.is_copy and not copy.verdict.symbol and not copy.verdict.answer
 
 
-def _may_answer(entry: Entry, matcher: RuleMatcher) -> bool:
-    is_prose = entry.block.kind in ("text", "quote") and entry.heads is None and not is_sum_line(entry)
+def _may_answer(entry: Entry, copy: Entry, matcher: RuleMatcher) -> bool:
+    kinds = ("text", "quote", "item") if copy.block.kind == "text" else ("text", "quote")
+    is_prose = entry.block.kind in kinds and entry.heads is None and not is_sum_line(entry)
     return is_prose and is_unread(entry) and read_copy(entry, matcher) is None
 
 

@@ -60,7 +60,7 @@ class DeductionList:
 
     def _rule_on_contradiction(self, line: Mention) -> None:
         """`[ ] dead link: yes` is a box that was never used, unless the grader keeps to the contract."""
-        if line.verdict.answer == "yes" and not self._is_contract:
+        if line.verdict.answer == "yes" and not self._is_contract and line.kind != "fail":
             self._docket.apply(line, "likely")
         else:
             self._docket.guess(line)
@@ -102,7 +102,8 @@ class DeductionList:
         is_skeleton = len(bare) == len(lines) and self._lists_every_rule()
         if self._are_those_left_standing(bare):
             for line in bare:
-                self._docket.apply(line, "firm" if line.has_own_words and line.verdict.amounts else "likely")
+                is_plain = line.has_own_words and line.verdict.amounts and not line.entry.struck
+                self._docket.apply(line, "firm" if is_plain else "likely")
         elif is_skeleton or self._are_those_left_untouched(bare):
             self._rule_on_skeleton(bare)
         else:

@@ -57,7 +57,7 @@ _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
 _ANY_QUOTATION = re.compile('"[^"]*"')
 _WORD = re.compile("[a-z]{3}")
 # `Automatic fail: leaks the key. No.` is one statement.
-_CLOSING_DENIAL = re.compile(r"\.\s{1,40}\(?(?:no|nope|n/a|(?:it )?did(?:n't| not))[.)]{0,2}$")
+_CLOSING_DENIAL = re.compile(r"\.\s{1,40}\(?(?:no|nope|n/a|(?:it )?did(?:n't| not))[.)]{0,2}(?: \([^()]{1,200}\))?$")
 # `Not here.` may be that too, and `Not good.` is not.
 _CLOSING_NEGATION = re.compile(r"\.\s{1,40}\(?(?:\w+ ){0,2}(?:not|never|none|\w+n't)(?: \w+){0,2}[.)]{0,2}$")
 # `the dead link rule fires twice`

@@ -110,11 +110,16 @@ class Remarks:
         is_apart = mention.entry.heads is not None or not _in_zone(mention)
         return mention.kind == "points" and is_apart and "points" in self._kinds_in_force
 
+    def _may_be_copied_fail(self, mention: Mention) -> bool:
+        """Below rules that were copied and waived, the automatic fail is likely to have been copied too."""
+        has_waived = any(line.listed and line.quotes_rubric and line.is_off for line in self._docket.ruled.values())
+        return mention.kind == "fail" and mention.verdict.answer is None and has_waived
+
     def _apply(self, mention: Mention) -> None:
         self._docket.enter(mention)
         if _may_be_in_force(mention):
             self._kinds_in_force.add(mention.kind)
-        if not _is_plain(mention):
+        if not _is_plain(mention) or self._may_be_copied_fail(mention):
             self._docket.apply(mention, "guess", or_not=not mention.by_amount)
             return
         is_headed = mention.entry.heads == "deductions" and mention.kind == "points"

@@ -40,6 +40,8 @@ _LONGEST_SUM = 2000
 SENTENCE_BREAK = re.compile(r"(?<=[^\d\s])\.\s|(?<=\d)\.\s(?=\D)|[;!]\s|\s[·•]\s")
 # `seven out of ten`
 _IN_WORDS = re.compile(rf"({NUMBER_OR_WORD})(?: points| marks)? out of ({NUMBER_OR_WORD})")
+# `score out of 10: 7`
+_MAXIMUM_FIRST = re.compile(rf"^(\W*[a-z ]{{3,20}}?),? out of ({NUMBER}): ({NUMBER})")
 # `score: max 10  got 7`
 _MAX_THEN_GOT = re.compile(r"^(\W*score\W*)max \d+\s+got\b")
 # `final_score: 7`
@@ -84,6 +86,7 @@ def _normalised(entry: Entry) -> str:
     if '"' in text:
         text = QUOTATION.sub('""', text)
     if " out of " in text:
+        text = _MAXIMUM_FIRST.sub(r"\1: \3/\2", text)
         text = _IN_WORDS.sub(lambda words: f"{to_decimal(words[1])}/{to_decimal(words[2])}", text)
     if entry.block.kind == "field" or _SNAKE_CASE_KEY.match(text):
         text = text.replace("_", " ")

@@ -53,7 +53,9 @@ _END_OF_CLAUSE = re.compile(r"[.;:,](?=\s|$)")
 _COMMA = re.compile(r"[,;] (?![^()]{0,200}\))")
 # `mask 1 (no reason)`
 _SHORT_MARK = re.compile(rf"([A-Za-z][^(),]{{0,40}}) {NUMBER}(?:/{NUMBER})?(?: \([^()]{{0,200}}\))?\.?")
-_CODE = re.compile(r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d|(?<=\()[a-z](?=\)))(?!\w|\.\d)")
+_CODE = re.compile(
+    r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d|(?<=\()[a-z](?=\))|(?:(?<=item )|(?<=no\. ))\d\d?)(?!\w|\.\d)"
+)
 _LIST_OF_CODES = re.compile(rf"{_CODE.pattern}(?:\)?(?:,|,? and|,? or| nor) \(?{_CODE.pattern}){{1,20}}")
 
 
@@ -131,7 +133,8 @@ def _awards_in(text: str, members: dict[int, Criterion]) -> list[_Award]:
 def _is_a_code(found: re.Match[str], labels: set[str]) -> bool:
     """The 1.2 of `and for 1.2, it found none`."""
     parts = found.groupdict()
-    return "." in parts.get("n", "") and parts["n"] in labels and "of" not in parts
+    is_named = found.string.endswith(("item ", "no. "), 0, found.start("n")) if "n" in parts else False
+    return (is_named or "." in parts.get("n", "")) and parts["n"] in labels and "of" not in parts
 
 
 def _award(clarity: Clarity, found: re.Match[str]) -> _Award:
@@ -185,7 +188,7 @@ def _shared_out(awards: list[_Award], paragraph: str, text: str, members: dict[i
 def _cut_between(first: _Award, second: _Award, text: str) -> int:
     """At the end of the first one's sentence, or else of its clause."""
     for separator in (". ", "; ", " and ", ", "):
-        if (place := text.find(separator, first.end, second.start + 1)) >= 0:
+        if (place := text.replace("no. ", "no  ").find(separator, first.end, second.start + 1)) >= 0:
             return place + 1
     return first.end
 

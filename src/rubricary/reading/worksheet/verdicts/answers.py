@@ -57,7 +57,7 @@ _WAIVED = (
 _SHORT_NO = (
     r"(?!(?<=\()no\. ?\d)"  # `(no. 7)` is a reference
     rf"{_STARTS}(?:no|n|nope|none|nothing|neither(?: condition| one)?|nil|nah|na|false|clear|clean|ok|fine"
-    rf"|pass(?:ed)?|absent){_ENDS}"
+    rf"|pass(?:ed)?|absent|withdrawn|rescinded|overturned){_ENDS}"
 )
 _NONE_OR_ZERO = (
     r" (?:no|nope|none)\.?$|\bbut no[.,]"
@@ -66,7 +66,10 @@ _NONE_OR_ZERO = (
     r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
 _LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
-_DID_NOT = r"(?:^\W*|(?<=\d)\s{1,40})(?:it )?(?:didn'?t|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;()]))|\bno exceptions? noted|\b(?:0|zero) times\b"
+_DID_NOT = (
+    r"(?:^\W*|(?<=\d)\s{1,40})(?:it )?(?:didn'?t|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;()]))"
+    r"|\bno exceptions? noted|\b(?:0|zero) times\b"
+)
 _UNDECIDED = (
     rf"{_STARTS}(?:\?+|tbd|maybe|unsure|not sure){_ENDS}|\b(?:yes|y)\W? ?/ ?\W?(?:no|n)\b"
     r"|(?<![\w)] )(?<!\w)[x×] ?\d+[.,]\d+$"  # nothing happens 1.5 times
@@ -77,7 +80,7 @@ _APPLIED = (
 )
 _SHORT_YES = (
     rf"{_STARTS}(?:y|hit|true|apply|applicable|(?:it )?(?:did|does)|fired|fires|taken|deducted|charged|met"
-    rf"|fulfilled|present|confirmed|fail(?:ed)?(?![)\]]\W+no\b)|lost(?=: [\d.½])){_ENDS}"
+    rf"|fulfilled|present|confirmed|(?<![(\[])fail(?:ed)?|lost(?=: [\d.½])){_ENDS}"
 )
 
 # What the words after a deduction can say, tried in order at each place.

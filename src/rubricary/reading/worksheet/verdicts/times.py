@@ -9,7 +9,7 @@ _COUNTS = COUNT_WORDS | {"once": 1, "twice": 2, "thrice": 3, "both": 2, "several
 _WORDS = "|".join(COUNT_WORDS)
 _TIMES = re.compile(
     r"(?<![a-z])(?!x\d\d\d? [a-z])[x×*] ?(\d{1,4})(?![\w%]|[.,]\d)"  # `×2`, but not the connector `x214`
-    r"|(?<![\w.-])(\d{1,4}) ?[x×*](?![a-z]| ?\d)"  # `2x`
+    r"|(?<![\w.-])(\d{1,4}) ?(?:[x×*](?![a-z]| ?\d)|@(?= ?-?[\d.]))"  # `2x`
     r"|\b(?:count|times|occurrences|instances)[:=] ?(\d{1,4})\b"  # `count: 2`
 )
 _SAID_TIMES = re.compile(
