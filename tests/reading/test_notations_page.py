@@ -14,7 +14,7 @@ def page(name):
 
 
 def fenced(text):
-    return re.findall(r'```markdown title="(.*?)"\n(.*?)```', text, re.DOTALL)
+    return [found[1:] for found in re.findall(r'(````?)markdown title="(.*?)"\n(.*?)\1', text, re.DOTALL)]
 
 
 def rows(title):

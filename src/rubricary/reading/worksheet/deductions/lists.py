@@ -60,7 +60,7 @@ class DeductionList:
 
     def _rule_on_contradiction(self, line: Mention) -> None:
         """`[ ] dead link: yes` is a box that was never used, unless the grader keeps to the contract."""
-        if line.verdict.answer == "yes" and not self._is_contract and line.kind != "fail":
+        if line.verdict.answer == "yes" and not self._is_contract:
             self._docket.apply(line, "likely")
         else:
             self._docket.guess(line)

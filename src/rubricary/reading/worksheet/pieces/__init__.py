@@ -76,7 +76,7 @@ class _Splitter:
         opening = opening_of(entry.markdown, self._guide)
         if opening is None and (is_sum_line(entry) or self._is_past_the_marks(entry)):
             return [entry]
-        if opening and opening.paragraph and (shares := shares_of(opening, self._guide)):
+        if opening and (opening.paragraph or opening.is_in_full) and (shares := shares_of(opening, self._guide)):
             return [self._piece(entry, opening.head, is_first=False), *(self._told(entry, each) for each in shares)]
         if opening is None and (shares := coded_shares(entry, entry.markdown, self._guide)):
             return [self._told(entry, each) for each in shares]
