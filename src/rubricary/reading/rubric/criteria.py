@@ -20,11 +20,12 @@ _NUMBERING = re.compile(
     r"^[^\w(\[\"']*"  # an emoji
     r"(?:(?-i:[A-Z]{2,4}): (?=\w+ ?\w)"  # ACC: Accuracy
     r"|(?:part|section|domain|category|area|block|phase|stage|step) "
-    r"(?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six) ?[-–—:.)] ?"  # Part B: Tone
+    r"(?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six) ?[-–—:.)·] ?"  # Part B: Tone
     r"|\d{1,2}\.\d{1,2} "  # 2.1 Tone
     r"|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.):]| [-–—·])\s+)?",  # B. Tone, (b) Tone
     re.IGNORECASE,
 )
+_CODED_POINTS = re.compile(r"\W*[A-Z]{1,3}[-.]?\d\b.{0,200}\b(?:worth|points?|marks?|pts)\b")
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
 
 
@@ -59,6 +60,9 @@ class CriteriaReader:
         name = _NUMBERING.sub("", plain(heading.name)).strip(" :.,")
         stated = heading.points.value if heading.points else None
         lines = leaves_of(members or [heading])
+        unread = [line for line in heading.children if not members and _CODED_POINTS.match(line.block.text)]
+        if len(unread) > 1:
+            self._report("unclear-rubric", unread[0], "This line seems to be a criterion, but its points are unclear.")
         settle(lines, stated)
         scored = self._add_criteria(name, lines, stated)
         total = total_of(scored)

@@ -10,7 +10,7 @@ _LABEL = re.compile(
     r"|[IVX]{1,4}\.(?:[a-z]|\d{1,2})|#\d{1,2})"  # II.a, #4
 )
 _LETTERED = re.compile(r"\(?([a-z]|[ivx]{2,4})\)\s+")  # (b), iv)
-_LABEL_END = re.compile(r"\*{0,2}(?:[.):\]]| [-–—−‒‑]| \|)?\*{0,2}\s+")  # the `.** ` of `**C2.** text`
+_LABEL_END = re.compile(r"\*{0,2}(?:[.):\]]| [-–—−‒‑]| \||,(?= worth ))?\*{0,2}\s+")  # the `.** ` of `**C2.** text`
 
 
 def without_box(text: str) -> str:

@@ -58,6 +58,7 @@ _NOTATIONS = (
     _certain(rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])"),  # **2** - text
     _certain(rf"^(?:(?:award|give) )?(?:up to )?{_SPELLED}(?: for\b)?"),  # Two marks for text
     _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
+    _certain(rf"^worth (?P<n>{NUMBER}){UNIT}?(?=:)"),  # worth 2: text
     _certain(rf"^_+ (?:out )?of (?P<n>{NUMBER})"),  # __ of 2: text
     _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
     _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)

@@ -18,7 +18,7 @@ from rubricary.reading.rubric.labels import may_be_decimal, split_label
 from rubricary.reading.rubric.parts import Part
 from rubricary.reading.rubric.phrases import phrase_of, split_rules
 from rubricary.reading.rubric.sections import RULE_TOPICS, Topic, topic_of
-from rubricary.reading.rubric.strays import is_rule_among_criteria, rule_in_notes
+from rubricary.reading.rubric.strays import is_in_table_of_rules, is_rule_among_criteria, rule_in_notes
 from rubricary.reading.rubric.totals import stated_maximum
 
 _LEAD_IN = re.compile(r"(\W{0,3}[A-Za-z][\w -]{2,30}(?:\([^()]{0,40}\))?)(?::\*{0,2}|\*\*:)\s+")  # **Penalties:** text
@@ -88,7 +88,9 @@ class _RuleReader:
         for block in part.blocks:
             phrase = phrase_of(block)
             named, _ = _split_lead_in(phrase)
-            if named or is_rule_among_criteria(block, phrase):
+            if is_in_table_of_rules(block):
+                self._read_list([block], _Context("deductions", has_list=True))
+            elif named or is_rule_among_criteria(block, phrase):
                 self._take(block, phrase, "scoring")
 
     def read_notes(self, part: Part) -> None:

@@ -17,7 +17,8 @@ _HEADINGS: tuple[tuple[Topic, str], ...] = (
     ("deductions", r"(?:points?|marks?) (?:off|lost|deducted)|lose points|(?:taken )?off the total|taken off$"),
     (
         "deductions",
-        r"minus|negative (?:mark|point|criteri|scor|adjust|indicator|item)\w*|subtract|(?:take|knock) off|corrections$",
+        r"minus|negative (?:mark|point|criteri|scor|adjust|indicator|item)\w*"
+        r"|subtract|(?:take|knock)[ -]offs?|corrections$",
     ),
     ("caps", r"(?:score |hard |total |grade )?(?:caps?|ceilings?)(?=$|\W*(?:and|&|/|\(|:))"),
     ("fails", rf"{_AUTOMATIC}[ -]?(?:fail\w*|zeros?|0)"),

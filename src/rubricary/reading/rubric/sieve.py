@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block
-from rubricary.reading.rubric.line import Line
+from rubricary.reading.rubric.line import Line, total_of
 from rubricary.reading.rubric.points import Points, certain_points_in
 from rubricary.reading.rubric.totals import is_total, points_each, stated_maximum
 
@@ -17,6 +17,7 @@ _REMARK = re.compile(  # pass mark: 7
     r"(?!\W*threshold\W+[\d.]+\)\W+\w)"  # but `threshold (2): is justified` is a criterion
     r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]"
 )
+_RESULT_NAMES = ("result", "score", "mark", "grade", "overall")
 # A total of this length says more than its number, so it is kept as prose.
 _WORDY_TOTAL = 30
 _MOST_WORDS_OF_A_PHRASE = 9
@@ -33,7 +34,7 @@ class Sieve:
         kept = []
         siblings = _Siblings(lines)
         for line in lines:
-            if is_total(line.text) and not _is_coded_criterion(line):
+            if (is_total(line.text) and not _is_coded_criterion(line)) or _is_result_row(line, lines):
                 self._take_total(line)
                 kept += self.sift(line.children, each)
             else:
@@ -128,6 +129,13 @@ def _defines_a_criterion(line: Line) -> bool:
     each = points_each(line.text)
     own = certain_points_in(each.text) if each else ()
     return bool(own) and not line.children and _ends_with_full_stop(line.text)
+
+
+def _is_result_row(line: Line, lines: list[Line]) -> bool:
+    """`Result` can name a criterion, but not in a last row that adds up the others."""
+    is_last_row = line is lines[-1] and line.block.kind == "row" and not line.children
+    # With a row for each category, the others add up to twice as much.
+    return is_last_row and simplify(line.name) in _RESULT_NAMES and total_of(lines[:-1]) in (line.total, 2 * line.total)
 
 
 def _is_coded_criterion(line: Line) -> bool:

@@ -13,6 +13,7 @@ from rubricary.reading.rubric.points import certain_points_in
 _STARTS_NEGATIVE = re.compile(r"\W*-[\d.½]")  # (-2) text
 _ENDS_NEGATIVE = lazy_pattern(r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)")  # text (-2 pts); or a cell ends so
 _ORDER = re.compile(r"\W*(?:deduct|subtract|dock|(?:take|knock) off|take away|minus) (?:\d|half|one|two|three)")
+_HEADER_OF_RULES = lazy_pattern(r"(?:(?:#|no\.?|id|ref|code) \| )?(?:deductions?|penalt(?:y|ies)|faults?) \| costs?")
 _FAIL_OR_CAP_CELL = lazy_pattern(rf"\| (?:{FAIL}|cap\b)")
 
 
@@ -26,6 +27,12 @@ def is_rule_among_criteria(block: Block, phrase: str) -> bool:
     if certain_points_in(phrase) and not _starts_as_deduction(text):
         return False
     return _is_rule(phrase, may_deduct=block.kind == "item" or _is_negative(text))
+
+
+def is_in_table_of_rules(block: Block) -> bool:
+    """Under `Deduction | Cost`, the amounts need no sign."""
+    header = block if block.is_header else block.header
+    return header is not None and bool(_HEADER_OF_RULES.fullmatch(simplify(header.text)))
 
 
 def rule_in_notes(block: Block, phrase: str) -> Deduction | None:

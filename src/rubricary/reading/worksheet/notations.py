@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, NUMBER_TAKEN, UNIT, to_decimal
 
 Kind = Literal[
     "fraction", "maximum", "bracket", "number", "loss", "label", "arrow",
@@ -77,6 +77,10 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     ("number", rf"(?<=\ball ){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `the full two.`, `one and a half`
     ("number", rf"(?:(?<=\bthe full )|(?=\w+ and a half\b)){NUMBER_OR_WORD}(?=[.,;]|$)"),
+    # `a half.`, which is not half of the points
+    ("number", rf"\ba half(?=[.,;{BOLD}]|$)"),
+    # `**Four.**`
+    ("number", rf"(?<={BOLD})(?=[a-z]){NUMBER_OR_WORD}(?=\.?{BOLD})"),
     # `two marks`
     ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
     # `✓✗`, `★★☆`: a sign for each point
@@ -105,7 +109,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     (
         "none",
         _words(
-            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present)"
+            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present|attempted)"
             "|no (?:credit|marks?|points?)"
         ),
     ),
@@ -142,7 +146,7 @@ _CAN_START = rf"(?=[^\sa-z{BOLD}]|(?<![a-z])[a-z]|(?<=[(\[]) )"
 _ANY_ROW = "|".join(f"({pattern})" for _, pattern in NOTATIONS)
 _TOKEN = re.compile(f"{_CAN_START}(?:{_ANY_ROW})")
 _KIND_OF_GROUP: dict[int | None, Kind] = {group: kind for group, (kind, _) in enumerate(NOTATIONS, 1)}
-_VALUE = re.compile(NUMBER_OR_WORD)
+_VALUE = re.compile(NUMBER_TAKEN)
 _WITH_VALUES = frozenset((*NUMERIC, "maximum", "bracket", "pending"))
 
 

@@ -40,6 +40,8 @@ def read_worksheet(text: str, path: str, guide: Guide, rounds: Rounds) -> "Works
         return best
     for variant, split in _further_attempts(text):
         other = WorksheetReading(text, variant, path, guide, rounds, split=split)
+        if best.is_settled_by_a_fail and not other.worksheet.readable:
+            continue
         if other.found_all and (not best.found_all or other.is_beyond_doubt):
             return other
         # Splitting lines can make marks out of evidence, so it counts only if it finds them all.
@@ -93,6 +95,10 @@ class WorksheetReading:
     def is_beyond_doubt(self) -> bool:
         is_plain = self.stated is None and all(question.trust == "firm" for question in self.book.questions)
         return self.worksheet.readable and (self.is_confirmed or is_plain)
+
+    @property
+    def is_settled_by_a_fail(self) -> bool:
+        return self.worksheet.readable and self.outcome.is_failed_outright
 
     def _outline(self, rounds: Rounds, *, split: bool) -> None:
         self._blocks = outline(self._text, self.book.path)

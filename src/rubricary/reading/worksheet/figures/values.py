@@ -64,6 +64,9 @@ def named_figure(name: Name, rest: str, entry: Entry, most: Decimal) -> Figure |
     last = _last_value(name.kind, rest, first)
     if last is None:
         return None
+    if name.kind == "deducted" and out_of(last) == most:
+        # `less 3 in penalties: 10 out of 17`
+        return None
     number = abs(number_of(last)) if name.kind == "deducted" else number_of(last)
     return Figure(name.kind, number, entry, name.rank, out_of(last) or out_of(first))
 

@@ -7,6 +7,7 @@ from rubricary.reading.worksheet.claims import Claim
 from rubricary.reading.worksheet.entries import Entry
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks.awards import Awards
+from rubricary.reading.worksheet.marks.corrections import doubt_corrected
 from rubricary.reading.worksheet.marks.drift import report_extra, report_missing
 from rubricary.reading.worksheet.marks.following import Following
 from rubricary.reading.worksheet.marks.groups import take_from_groups
@@ -43,6 +44,7 @@ class MarkReader:
         take_from_categories(self._claims, self._entries, self._guide, self._rounds, self._book)
         report_extra(alignment.extra, self._rounds, self._book)
         take_rest_in_full(self._claims, self._entries, self._guide, self._book)
+        doubt_corrected(self._claims, self._entries, self._guide)
         if self._claims:
             report_missing(self._claims, self._guide, self._book)
 

@@ -71,6 +71,8 @@ class _Splitter:
     def split(self, entry: Entry) -> list[Entry]:
         if columns := self._by_columns(entry):
             return [self._piece(entry, text, is_first=False) for text in columns]
+        if self._is_on_its_side(entry) and not self._is_of_awards(entry):
+            entry.read_as = "remark"
         if entry.block.kind not in ("text", "item") or entry.below:
             return [entry]
         opening = opening_of(entry.markdown, self._guide)
@@ -106,6 +108,10 @@ class _Splitter:
         pairs = [(name, cell) for name, cell in pairs if _HOLDS_A_MARK.match(cell)]
         texts = [f"{name}) {cell}" if name.lower() in self._places else f"{name}: {cell}" for name, cell in pairs]
         return texts if len(texts) >= len(self._labels) > 2 else []
+
+    def _is_on_its_side(self, row: Entry) -> bool:
+        names = row.block.header.cells if row.block.header else ()
+        return sum(plain(name).lower() in self._places for name in names) >= len(self._labels) > 2
 
     def _is_of_awards(self, row: Entry) -> bool:
         name = simplify(row.block.cells[0])

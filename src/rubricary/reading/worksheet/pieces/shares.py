@@ -54,7 +54,8 @@ _COMMA = re.compile(r"[,;] (?![^()]{0,200}\))")
 # `mask 1 (no reason)`
 _SHORT_MARK = re.compile(rf"([A-Za-z][^(),]{{0,40}}) {NUMBER}(?:/{NUMBER})?(?: \([^()]{{0,200}}\))?\.?")
 _CODE = re.compile(
-    r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d|(?<=\()[a-z](?=\))|(?:(?<=item )|(?<=no\. ))\d\d?)(?!\w|\.\d)"
+    r"(?<![\w.])(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-h]|\d\.\d|(?<=\()[a-z](?=\))"
+    r"|(?:(?<=#)|(?<=item )|(?<=no\. ))\d\d?)(?!\w|\.\d)"
 )
 _LIST_OF_CODES = re.compile(rf"{_CODE.pattern}(?:\)?(?:,|,? and|,? or| nor) \(?{_CODE.pattern}){{1,20}}")
 
@@ -133,7 +134,7 @@ def _awards_in(text: str, members: dict[int, Criterion]) -> list[_Award]:
 def _is_a_code(found: re.Match[str], labels: set[str]) -> bool:
     """The 1.2 of `and for 1.2, it found none`."""
     parts = found.groupdict()
-    is_named = found.string.endswith(("item ", "no. "), 0, found.start("n")) if "n" in parts else False
+    is_named = found.string.endswith(("item ", "no. ", "#"), 0, found.start("n")) if "n" in parts else False
     return (is_named or "." in parts.get("n", "")) and parts["n"] in labels and "of" not in parts
 
 

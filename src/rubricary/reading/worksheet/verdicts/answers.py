@@ -65,7 +65,7 @@ _NONE_OR_ZERO = (
     rf"|-?0{UNIT}?{_ENDS}(?![.,]\d))"
     r"|[x×] ?0\b(?![.,]\d)|^\W*(?<!-)0 [a-z]"
 )
-_LEFT_BLANK = r"^[-\s]*-\s*$|: ?_{3,}\s*$"
+_LEFT_BLANK = rf"^--+ +{BOLD}|^[-\s]*-\s*$|: ?_{{3,}}\s*$"
 _DID_NOT = (
     r"(?:^\W*|(?<=\d)\s{1,40})(?:it )?(?:didn'?t|did not|doesn't|does not|wasn't)(?= ?(?:$|[.,;()]))"
     r"|\bno exceptions? noted|\b(?:0|zero) times\b"
