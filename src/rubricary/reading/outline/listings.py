@@ -23,9 +23,10 @@ _MOST_COLUMNS = 12
 
 
 def as_markdown(text: str) -> str:
-    text = _DIFF.sub(lambda diff: _DIFF_SIGN.sub(lambda sign: _DIFF_MEANINGS.get(sign[0], ""), diff[0]), text)
-    text = _CSV.sub(_from_csv, text)
-    return "\n".join(_with_columns_as_rows(text.split("\n")))
+    trimmed = "\n".join(line.rstrip() for line in text.split("\n"))
+    converted = _DIFF.sub(lambda diff: _DIFF_SIGN.sub(lambda sign: _DIFF_MEANINGS.get(sign[0], ""), diff[0]), trimmed)
+    converted = "\n".join(_with_columns_as_rows(_CSV.sub(_from_csv, converted).split("\n")))
+    return text if converted == trimmed else converted
 
 
 def _from_csv(fence: re.Match[str]) -> str:

@@ -23,7 +23,8 @@ def split_label(text: str) -> tuple[str, str]:
         return lettered[1], text[lettered.end() :]
     label = _LABEL.match(text)
     end = label and _LABEL_END.match(text, label.end())
-    if not label or not end:
+    # `M31 and M33 come first` opens with a name.
+    if not label or not end or (end[0] == " " and text.startswith(("and ", "or "), end.end())):
         return "", text
     # The rest of `**C2. Is polite**` stays bold.
     bold = "" if "*" in end[0] else label["bold"]

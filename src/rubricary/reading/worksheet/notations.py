@@ -76,7 +76,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `all three.`
     ("number", rf"(?<=\ball ){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `the full two.`, `one and a half`
-    ("number", rf"(?:(?<=\bthe full )|(?=\w+ and a half\b)){NUMBER_OR_WORD}(?=[.,;]|$)"),
+    ("number", rf"(?:(?<=\bthe full )|(?=[a-z]{{3,9}} and a half\b)){NUMBER_OR_WORD}(?=[.,;]|$)"),
     # `a half.`, which is not half of the points
     ("number", rf"\ba half(?=[.,;{BOLD}]|$)"),
     # `**Four.**`
@@ -104,7 +104,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `[-]`, `✗`, or a `×` that multiplies nothing
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|(?<!\d )(?<!\d)×(?! ?[\d$€£])"),
     # `nil of 3`
-    ("none", rf"\b(?:nil|zero|nought) ?{_OUT_OF} ?{_POINTS}(?!\w)"),
+    ("none", rf"\b(?:nil|zero|nought|none|nothing) ?{_OUT_OF} ?{_POINTS}(?!\w)"),
     # `not met`, `no credit`
     (
         "none",

@@ -46,6 +46,9 @@ def _merge(earlier: Mention, line: Mention) -> None:
     """A second line for one rule: a contradiction, another occurrence, or else a summary."""
     if _contradicts(earlier, line):
         earlier.verdict.answer, earlier.verdict.symbol = "either", None
+    elif len(line.entry.text.split()) < 2 and not line.verdict.amounts and not line.verdict.times:
+        # A signature can resemble a rule by chance.
+        return
     elif not line.is_off and line.kind == "points" and earlier.entry.shape == line.entry.shape:
         earlier.repeated += line.verdict.times or 1
 
