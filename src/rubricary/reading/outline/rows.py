@@ -9,6 +9,7 @@ PIPE = re.compile(r"(?<!\\)\|")
 
 _STARTS_WITH_NUMBER = lazy_pattern(r"[-−–(]?\d")  # 2, −1, (3)
 _POINTS_COLUMN = lazy_pattern(r"points?|pts|marks?|score|awarded|max|value", re.IGNORECASE)
+_ONLY_POINTS = lazy_pattern(r"[\d.]+ (?:pts?|points?|marks?)")
 # No row grows past this by wrapping, so that time stays linear.
 _FULL_ROW = 2000
 
@@ -39,10 +40,10 @@ def tabbed_row(line: str, number: int, indent: int, above: Block | None) -> Bloc
 
 
 def make_header(block: Block, rule_line: int) -> None:
-    """A `|---|` makes a header of the line above it, unless that line is already inside a table."""
+    """A `|---|` makes a header of the line above it, unless that line is inside a table or gives points."""
     if block.header is None:
         block.cells = block.cells or tuple(map(str.strip, _piped_cells(block.text)))
-        block.kind, block.is_header = "row", True
+        block.kind, block.is_header = "row", not (len(block.cells) == 2 and _ONLY_POINTS.fullmatch(block.cells[0]))
     block.last = rule_line
 
 

@@ -9,7 +9,7 @@ from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline import Block
 
 _POINTS_NAME = lazy_pattern(r"\b(?:points?|pts?|max(?:imum)?|marks?|weight|value|worth|out of|possible|available)\b")
-_CATEGORY_NAME = lazy_pattern(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect|part$")
+_CATEGORY_NAME = lazy_pattern(r"cat(?:egory)?\b|section|area|dimension|group|domain|theme|aspect|strand|part$")
 _TEXT_NAME = lazy_pattern(
     r"criteri|item|check|requirement|description|what|behaviou?r|element|expect|aspect"
     r"|step|task|question|line|area|skill|point"

@@ -8,6 +8,7 @@ from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.rubric import Category, Criterion
 from rubricary.model.value import format_points
 from rubricary.reading.inline import plain, simplify
+from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.doubts import doubts_in, settle
@@ -19,13 +20,14 @@ UNCATEGORISED = "Criteria"
 _NUMBERING = re.compile(
     r"^[^\w(\[\"']*"  # an emoji
     r"(?:(?-i:[A-Z]{2,4}): (?=\w+ ?\w)"  # ACC: Accuracy
-    r"|(?:part|section|domain|category|area|block|phase|stage|step) "
+    r"|(?:part|section|domain|category|area|block|phase|stage|step|strand|theme) "
     r"(?:\d+|[a-z]|[ivx]+|one|two|three|four|five|six) ?[-–—:.)·] ?"  # Part B: Tone
     r"|\d{1,2}\.\d{1,2} "  # 2.1 Tone
     r"|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.):]| [-–—·])\s+)?",  # B. Tone, (b) Tone
     re.IGNORECASE,
 )
 _CODED_POINTS = re.compile(r"\W*[A-Z]{1,3}[-.]?\d\b.{0,200}\b(?:worth|points?|marks?|pts)\b")
+_WITH_UNIT = re.compile(rf"({NUMBER}){UNIT}")
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
 
 
@@ -60,8 +62,7 @@ class CriteriaReader:
         name = _NUMBERING.sub("", plain(heading.name)).strip(" :.,")
         stated = heading.points.value if heading.points else None
         lines = leaves_of(members or [heading])
-        unread = [line for line in heading.children if not members and _CODED_POINTS.match(line.block.text)]
-        if len(unread) > 1:
+        if not members and (unread := _unread_criteria(heading)):
             self._report("unclear-rubric", unread[0], "This line seems to be a criterion, but its points are unclear.")
         settle(lines, stated)
         scored = self._add_criteria(name, lines, stated)
@@ -131,6 +132,16 @@ def _categories_and_loose(
     if not any(own and line.block.kind == "heading" for line, own in categories.items()):
         loose.update(filter(_is_bare_item, lines))
     return list(categories.items()), [line for line in lines if line in loose]
+
+
+def _unread_criteria(heading: Line) -> list[Line]:
+    """Lines under a heading that stands as one criterion, if they have codes and points, or numbers that add up."""
+    coded = [line for line in heading.children if _CODED_POINTS.match(line.block.text)]
+    if len(coded) > 1:
+        return coded
+    items = [line for line in heading.children if line.block.kind == "item" and not line.is_pointed]
+    amounts = [to_decimal(found[1]) for line in items if (found := _WITH_UNIT.search(line.block.text))]
+    return items if len(amounts) == len(items) > 1 and sum(amounts) == heading.total else []
 
 
 def _is_bare_item(line: Line) -> bool:

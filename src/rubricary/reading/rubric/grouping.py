@@ -9,6 +9,7 @@ from rubricary.reading.rubric.line import GROUP, Line, total_of
 from rubricary.reading.rubric.sieve import BAND
 
 _PICK_ONE = re.compile(r"\b(?:pick|choose|select) (?:one|the)\b|\bone of\b")
+_BRACKETED_NUMBER = re.compile(r"[(\[]\d")
 _MOST_NAME_WORDS = 6
 _MOST_BULLET_NAME_WORDS = 4
 _TRAITS_OF_A_LOOK = 4
@@ -42,7 +43,8 @@ def _is_category(line: Line, pointed: list[Line]) -> bool:
 
 def _is_sentence(line: Line) -> bool:
     """`One mark for the ditch, one for the well.` is guidance."""
-    return line.block.kind == "text" and not line.label and line.text.endswith(".") and line.text[0].isalpha()
+    is_worded = line.text.endswith(".") and line.text[0].isalpha() and not _BRACKETED_NUMBER.search(line.text)
+    return line.block.kind == "text" and not line.label and is_worded
 
 
 def _are_levels(line: Line, values: list[Decimal], *, adds_up: bool) -> bool:

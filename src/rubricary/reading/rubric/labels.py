@@ -2,7 +2,7 @@
 
 import re
 
-_BOX = re.compile(r"^(?:\[[ xX_]?\]|[☐□])\s*")
+_BOX = re.compile(r"^(?:\[[ xX_]?\]|\( \)|[☐□])\s*")
 _LABEL = re.compile(
     r"(?P<bold>\*{0,2})(?:[\[(](?=[A-Z]))?"
     r"(?P<code>[A-Z]{1,3}[-.]?\d{1,2}[a-z]?"  # C2, ACC-1b

@@ -71,6 +71,7 @@ _NOTATIONS = (
     ),  # text __/2
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
     _certain(rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)"),  # text [2] (1 if vague)
+    _certain(rf"(?<=` )\*\*(?P<n>{NUMBER}){UNIT}\*\*"),  # `name` **2p** text
     _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points
     _certain(rf"(?:[(,]|{_BREAK}| is worth) ?{_STAR}(?:worth )?{_SPELLED}\)?\.?{_STAR}$"),  # text (two marks)
     _possible(rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])"),  # 2 - text

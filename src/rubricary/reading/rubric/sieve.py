@@ -14,7 +14,7 @@ BAND = re.compile(
     r"|\d[\d.]*(?: ?(?:-|to) ?\d[\d.]*|\+| (?:or|and) \w+)%? ?(?:points|pts)? ?(?:[:=→|]|- )"  # 8-10: good, 8+ = good
 )
 _REMARK = re.compile(  # pass mark: 7
-    r"(?!\W*threshold\W+[\d.]+\)\W+\w)"  # but `threshold (2): is justified` is a criterion
+    r"(?!\W*(?:threshold|note)\W+[\d.]+\)\W+\w)"  # but `threshold (2): is justified` is a criterion
     r"\W*(?:pass(?:ing)?(?: mark| score| threshold| line)?|threshold|bands?|partial credit|note)\W+(?:is |at )?[\d≥>]"
 )
 _RESULT_NAMES = ("result", "score", "mark", "grade", "overall")

@@ -13,7 +13,9 @@ from rubricary.reading.rubric.points import certain_points_in
 _STARTS_NEGATIVE = re.compile(r"\W*-[\d.½]")  # (-2) text
 _ENDS_NEGATIVE = lazy_pattern(r"(?:^|[ (\[])-[\d.½]+ ?\w{0,6}[)\]]?(?: \||$)")  # text (-2 pts); or a cell ends so
 _ORDER = re.compile(r"\W*(?:deduct|subtract|dock|(?:take|knock) off|take away|minus) (?:\d|half|one|two|three)")
-_HEADER_OF_RULES = lazy_pattern(r"(?:(?:#|no\.?|id|ref|code) \| )?(?:deductions?|penalt(?:y|ies)|faults?) \| costs?")
+_HEADER_OF_RULES = lazy_pattern(
+    r"(?:(?:#|no\.?|id|ref|code) \| )?(?:automatic )?(?:deductions?|penalt(?:y|ies)|faults?) \| costs?"
+)
 _FAIL_OR_CAP_CELL = lazy_pattern(rf"\| (?:{FAIL}|cap\b)")
 
 

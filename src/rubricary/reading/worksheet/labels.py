@@ -21,7 +21,7 @@ _LABEL = re.compile(
 )
 # The label can follow a verdict: `PASS  C2  text`.
 _VERDICT_FIRST = re.compile(
-    rf"(?:{BOLD}[^{BOLD}]{{1,16}}{BOLD}|\[.{{0,4}}\]|[^\w\s(\[{BOLD}-]{{1,2}}"
+    rf"(?:{BOLD}[^{BOLD}]{{1,16}}{BOLD}|\[.{{0,4}}\]|\([ x]\)|[^\w\s(\[{BOLD}-]{{1,2}}"
     r"|pass|fail|part(?:ial)?|skip|yes|no|y|n|half|hit|clear)"
     r"[ \t]+(?:- )?"
 )

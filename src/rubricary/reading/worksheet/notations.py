@@ -82,7 +82,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `**Four.**`
     ("number", rf"(?<={BOLD})(?=[a-z]){NUMBER_OR_WORD}(?=\.?{BOLD})"),
     # `two marks`
-    ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b"),
+    ("number", rf"\b{NUMBER_OR_WORD} (?:points?|marks?)\b(?! (?:per|each|apiece|for each)\b)"),
     # `✓✗`, `★★☆`: a sign for each point
     ("tally", r"[✓✔✗✘](?: ?[✓✔✗✘])+|[★☆]{2,}|[●○]{2,}|[█░]{2,}"),
     # `[x]`, or an `x` that multiplies nothing
@@ -104,12 +104,12 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
     # `[-]`, `✗`, or a `×` that multiplies nothing
     ("none", r"\[[-✗✘❌n]\]|[✗✘❌✕✖❎🔴🟥👎⛔🚫]|:(?:x|-1):|(?<!\d )(?<!\d)×(?! ?[\d$€£])"),
     # `nil of 3`
-    ("none", rf"\b(?:nil|zero|nought|none|nothing) ?{_OUT_OF} ?{_POINTS}(?!\w)"),
+    ("none", rf"\b(?:nil|zero|nought|none|nothing) ?{_OUT_OF} ?{_SPELT_POINTS}(?!\w)"),
     # `not met`, `no credit`
     (
         "none",
         _words(
-            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present|attempted)"
+            "not (?:at all|met|done|awarded|earned|achieved|satisfied|ok(?:ay)?|correct|present|attempted|given(?=\\.))"
             "|no (?:credit|marks?|points?)"
         ),
     ),
@@ -131,7 +131,7 @@ NOTATIONS: tuple[tuple[Kind, str], ...] = (
         "label",
         r"\b(?:(?:points?|marks?|pts|i|we|i'll|i'm|i am) )?"
         r"(?:award(?:ed|ing)?|scored?|earn(?:ed|s)|g[oe]ts?|giv(?:en?|ing)|gave)\b"
-        r"(?: (?:all|its|the full|it|only|just)\b)*(?:=(?=\d))?",
+        r"(?: (?:all|its|the full|it|only|just)\b)*(?:=(?=\d)|(?<=given),(?= [\d.]{1,4}\.(?!\d)))?",
     ),
     # `only 1`, `all 3.`
     ("label", rf"\b(?:only|just)(?= [\d.½])|(?<!\w )\ball(?= {_SPELT_POINTS}(?:[.,;](?!\d)|$))|(?<=so )all(?= \d)"),

@@ -42,6 +42,8 @@ class Claim:
     rivals: tuple[Decimal, ...] = ()
     # The line has two numbers and no word for either: one is the points, so the other is taken for the award.
     is_paired: bool = False
+    # It has a sign for each point: `✓✓`.
+    is_tally: bool = False
     # The points that it takes off, if it is written as `-1`.
     loss: Decimal | None = None
 

@@ -165,7 +165,7 @@ def _from_tally(signs: str, points: Decimal) -> Claim:
     """`✓✓✗` is 2 of 3. With fewer signs than points, `✓✓` may be 2, or full marks with emphasis."""
     ticks = Decimal(sum(sign in "✓✔★●█" for sign in signs))
     if len(signs) == points or not ticks:
-        return Claim("verdict", (ticks,))
+        return Claim("verdict", (ticks,), is_tally=bool(ticks))
     return Claim("verdict", (ticks, points), "guess") if len(signs) == ticks else Claim("undefined")
 
 

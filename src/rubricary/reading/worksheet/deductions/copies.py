@@ -50,7 +50,7 @@ def read_copy(entry: Entry, matcher: RuleMatcher) -> Mention | None:
         entry,
         kind,
         rule,
-        verdict_of(entry, f"{before} {BOLD}{after}" if before.strip() else after, kind),
+        verdict_of(entry, f"{before} {BOLD}{after}" if before.strip() else after.lstrip(" "), kind),
         listed=True,
         opens=True,
         copy_end=span[1] + (count.end() if count else 0),

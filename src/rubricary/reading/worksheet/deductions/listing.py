@@ -1,6 +1,7 @@
 """Finding the lines that stand for one deduction each."""
 
 import re
+from itertools import pairwise
 
 from rubricary.reading.worksheet.deductions.copies import read_copy
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
@@ -42,9 +43,16 @@ def _put_answers_below(entries: list[Entry], matcher: RuleMatcher) -> None:
     copies = [entry for entry in filter(_may_be_listed, entries) if not entry.below and _is_bare_copy(entry, matcher)]
     pairs = [(copy, entries[copy.index + 1]) for copy in copies if copy.index + 1 < len(entries)]
     pairs = [(copy, answer) for copy, answer in pairs if _may_answer(answer, copy, matcher)]
-    if len(pairs) > 1 and pairs[0][0] is copies[0]:
-        for copy, answer in pairs:
-            copy.below, answer.parent = [answer], copy
+    if len(pairs) < 2 or pairs[0][0] is not copies[0]:
+        pairs = []
+    for rule, answer in (*pairs, *(pair for pair in pairwise(entries) if _is_quoted_answer(*pair, matcher))):
+        rule.below, answer.parent = [answer], rule
+
+
+def _is_quoted_answer(rule: Entry, answer: Entry, matcher: RuleMatcher) -> bool:
+    """`> No.`, straight under a line that opens with a rule's code."""
+    is_under = answer.block.kind == "quote" and not answer.block.after_gap and answer.parent is None
+    return is_under and rule.label in matcher.guide.rule_labels and is_unread(rule) and is_unread(answer)
 
 
 def _is_bare_copy(entry: Entry, matcher: RuleMatcher) -> bool:

@@ -34,6 +34,7 @@ class Habits:
         self._overwrites_with_zero = any(claim.style == "overwritten" and claim.options == (ZERO,) for claim in claims)
         # Nobody writes `-0` for an award of nothing on line after line.
         self._marks_losses = all(claim.loss is not None for claim in claims) and any(not claim.loss for claim in claims)
+        self._tallies = any(claim.is_tally for claim in claims)
         self._is_unfinished = "empty" in styles and not has_total and any(map(_UNFINISHED.search, notes))
         self.is_untouched = styles.keys() <= UNTOUCHED
 
@@ -41,6 +42,8 @@ class Habits:
         styles = self._styles
         if self._marks_losses and claim.loss is not None:
             return replace(claim, options=(points - claim.loss,), trust="likely" if self._has_total else "guess")
+        if claim.style == "tick" and self._tallies and points > 1:
+            return replace(claim, options=(Decimal(1), points), trust="guess")
         if claim.style == "cross" and "tick" in styles:
             return replace(claim, options=(ZERO,), trust="guess" if "empty" in styles else "likely")
         if claim.is_paired and claim.trust == "likely" and self._pairs_numbers:

@@ -163,5 +163,7 @@ class _Splitter:
         found = clusters(clause.text)
         if not any(cluster.closed and cluster.has(*MARKS) for cluster in found):
             return False
+        if not clause.label and found[0].start == 0 and found[0].last:
+            return False
         ends_in_fraction = any(cluster.start > 0 and cluster.last and cluster.has("fraction") for cluster in found)
         return bool(clause.label) or ends_in_fraction or self._guide.criteria.best_share(clause.text) >= _NAMING_SHARE
