@@ -1,6 +1,7 @@
 """How many times a line applies its deduction."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from rubricary.scoring import cost
 
 # How often a deduction for `each` fault may have been meant, by a line that does not say.
 _UNSAID_COUNTS = (2, 3, 4)
+# `made the same call 5 times -1`: the count may be the fault itself.
+_TIMES_THEN_AMOUNT = re.compile(r" times,? -[\d.]+\W*$")
 
 
 class Counts(NamedTuple):
@@ -101,6 +104,8 @@ def _from_words(mention: Mention, rule: Deduction, said: int) -> Counts:
     """`it apologised twice and left` may be only a remark, under a rule that is not for `each`."""
     if mention.is_effect and not rule.repeats:
         return Counts([1])
+    if mention.is_effect and mention.has_own_words and _TIMES_THEN_AMOUNT.search(mention.entry.text):
+        return _sure_or_once(said, is_sure=said == 1)
     closes_line = mention.entry.text.rstrip(f".){BOLD}").endswith(("twice", "times"))
     return _sure_or_once(said, is_sure=rule.repeats or said == 1 or closes_line)
 

@@ -54,7 +54,12 @@ class DeductionList:
     def _rule_on_denial(self, line: Mention) -> None:
         """A `none` late in the line may be about something else, which a lower total would show."""
         is_unsure = line.adds_an_amount if line.verdict.has_box else line.verdict.is_late or line.adds_an_amount
-        if is_unsure and not line.entry.struck and not self._is_contract:
+        if not is_unsure or line.entry.struck or self._is_contract:
+            return
+        if line.verdict.is_late and line.is_effect and line.has_own_words and not line.verdict.has_box:
+            # Its first sentence has already taken the points.
+            self._docket.guess(line)
+        else:
             rivals = [{line.slot: Decimal(count)} for count in (1, 2, 3)]
             self._docket.ask(line, "firm", [{}], "This line may waive its deduction, or apply it", rivals=rivals)
 
