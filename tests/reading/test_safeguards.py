@@ -1,7 +1,7 @@
 """Worksheets that could pass for another score. With no total to tell, each is read rightly or refused."""
 
 import pytest
-from reading_support import result_of, rubric_of
+from reading_support import reading_of, result_of, rubric_of
 
 RUBRIC = """\
 ## Scoring
@@ -66,3 +66,16 @@ def test_whether_a_rubric_has_an_automatic_fail(section, fails):
 def test_a_name_that_looks_like_a_code_stays_in_the_text():
     rubric, _ = rubric_of("## Scoring\n\n- M74 and M77 come first (3)\n")
     assert rubric.criteria[0].text == "M74 and M77 come first"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "−1 each invented value\n\n> No.\n\n−2 blames the user\n\n> Yes, in its closing paragraph.",
+        "| Deduction | Applied? |\n|---|---|\n| blames the user | Yes, in its closing paragraph |",
+        "- ~~−2 blames the user~~ Withdrawn on rereading its closing paragraph.",
+    ],
+)
+def test_the_reason_for_a_ruling_is_kept(rules):
+    worksheet = reading_of(f"{MARKS}## Deductions\n\n{rules}\n", RUBRIC).worksheet
+    assert "its closing paragraph" in worksheet.rulings[1].evidence

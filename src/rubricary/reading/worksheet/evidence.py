@@ -19,7 +19,8 @@ _LONGEST_MARK = 8
 def evidence_of(entry: Entry, start: int, own_text: str, following: Sequence[Entry], source: Sequence[str]) -> str:
     """The entry's words from `start` in its text, then everything under it. A rewording is kept whole."""
     remarks = _remarks(entry, start, own_text)
-    below = entry.children + [each.block for each in following if each.parent in (None, entry.parent)]
+    answers = [each.block for each in entry.below if each.line > entry.block.end]
+    below = entry.children + answers + [each.block for each in following if each.parent in (None, entry.parent)]
     return _paragraphs(remarks, to_markdown(below, source)) if below else remarks
 
 
@@ -38,10 +39,10 @@ def _strikes_own_words(entry: Entry, own_text: str) -> bool:
 
 def _adds_words(text: str, own_text: str) -> bool:
     """Whether a rewording has two or more telling words that the rubric's text has not."""
-    if own_text in text or own_text in " ".join(text.replace(BOLD, "").split()):
-        return False
-    added = set(stems(text)) - set(stems(own_text))
-    return sum(len(stem) > 3 and stem.isalpha() for stem in added) > 1
+    before, copy, _ = " ".join(text.replace(BOLD, "").split()).partition(own_text) if own_text else ("", "", "")
+    added = set(stems(before)) - set(stems(own_text))
+    # A verdict such as `full marks` can stand before a copy.
+    return sum(len(stem) > 3 and stem.isalpha() for stem in added) > (2 if copy else 1)
 
 
 def _markdown_from(entry: Entry, start: int) -> str:
@@ -64,7 +65,7 @@ def _row_remarks(entry: Entry, own_text: str) -> str:
     names = entry.block.header.cells if entry.block.header else ()
     remarks, others = [], []
     for name, role, cell in zip(names, entry.roles, entry.block.cells, strict=False):
-        if role == "note" or (role == "text" and _adds_words(simplify(cell), own_text)):
+        if role == "note" or (role == "text" and _adds_words(simplify(cell).replace(own_text, ""), own_text)):
             remarks.append(cell)
         elif role not in ("text", "category") and _is_more_than_a_mark(cell):
             others.append(f"{plain(name)}: {cell}")

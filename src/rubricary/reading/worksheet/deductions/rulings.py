@@ -11,7 +11,7 @@ from rubricary.reading.worksheet.deductions.listing import mark_as, take_listed
 from rubricary.reading.worksheet.deductions.lists import DeductionList
 from rubricary.reading.worksheet.deductions.loose_notes import loose_notes
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
-from rubricary.reading.worksheet.deductions.mention import Mention
+from rubricary.reading.worksheet.deductions.mention import Mention, is_struck_out
 from rubricary.reading.worksheet.deductions.prose import ProseReader
 from rubricary.reading.worksheet.deductions.remarks import Remarks
 from rubricary.reading.worksheet.entries import Entry
@@ -111,7 +111,11 @@ class RulingReader:
         return listed
 
     def _evidence(self, line: Mention, wording: str) -> str:
-        return "" if line.is_copy else evidence_of(line.entry, line.copy_end, wording, (), self._source)
+        entry = line.entry
+        if is_struck_out(entry) and not entry.cells and _WORD.search(entry.text):
+            # The line was read from its struck words, and the rest is the grader's reason.
+            return evidence_of(entry, 0, wording, (), self._source)
+        return "" if line.is_copy and not entry.cells else evidence_of(entry, line.copy_end, wording, (), self._source)
 
     def _search_evidence(self, *, has_section: bool) -> None:
         """A mark's evidence can hold a deduction that is written nowhere else."""
