@@ -55,6 +55,7 @@ def test_a_skeleton_that_disagrees_with_the_criteria_is_an_error():
     [
         ("## Deductions\n\n- −1 late\n\nThere is no automatic fail on this one.", 0),
         ("## Deductions\n\n- −1 late\n\nLeaking the key fails the test automatically.", 1),
+        ("## Deductions\n\nIs late ........ -1\nLeaks the key ........ FAIL", 1),
         ("## Automatic fail\n\nGives the room number or the floor.", 1),
     ],
 )

@@ -41,7 +41,7 @@ REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*|ea)\b
 _FAIL = lazy_pattern(
     rf"{FAIL}"
     r"|^\W*fail(?:s|ure)? ?(?:[-:.|\])]|if\b)"  # fail: text
-    r"|[-:|→] fail\W*$"  # text: fail
+    r"|(?:[-:|→]|\.\.) fail\W*$"  # text: fail
     r"|\b(?:whole|entire|total|task|overall|result)\b[^.;]{0,20}\b(?:scores?|is|=) (?:0|zero)\b(?!\.\d)"  # total is 0
     r"|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"  # text → 0
 )
