@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import rubricary
 from rubricary.model.records import GradeRecord, TaskRecord
@@ -19,7 +19,7 @@ TEAMS = Path(__file__).resolve().parent.parent / "tests" / "teams"
 
 Label = dict[str, Any]
 Outcome = Literal["exact", "total not found", "refused", "wrong", "rubric right", "rubric wrong"]
-OUTCOMES: tuple[Outcome, ...] = ("exact", "total not found", "refused", "wrong", "rubric right", "rubric wrong")
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 _FILE_START = re.compile(r"^==> (\S+) <==\n", re.MULTILINE)
 

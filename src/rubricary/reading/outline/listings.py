@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from rubricary.reading.lazy import lazy_pattern
 
@@ -46,7 +47,7 @@ def _with_columns_as_rows(lines: list[str]) -> Iterator[str]:
             header = []
             yield line
         elif _is_header(cells):
-            header = [cell for cell in cells if cell.start() >= _first_figures(cells).start()]
+            header = list(dropwhile(_names_no_figures, cells))
             yield _row(["Criterion", *(cell[0] for cell in header)], "||")
         else:
             yield _row(_under(header, cells), "|") if header and not _RULE.fullmatch(line) else line
@@ -58,8 +59,8 @@ def _is_header(cells: list[re.Match[str]]) -> bool:
     return has_both and len(cells) <= _MOST_COLUMNS and not any(map(_FIGURE.fullmatch, names))
 
 
-def _first_figures(cells: list[re.Match[str]]) -> re.Match[str]:
-    return next(cell for cell in cells if _COLUMN_OF_AWARDS.fullmatch(cell[0]) or _COLUMN_OF_FIGURES.fullmatch(cell[0]))
+def _names_no_figures(cell: re.Match[str]) -> bool:
+    return not (_COLUMN_OF_AWARDS.fullmatch(cell[0]) or _COLUMN_OF_FIGURES.fullmatch(cell[0]))
 
 
 def _under(header: list[re.Match[str]], cells: list[re.Match[str]]) -> list[str]:

@@ -8,6 +8,7 @@ from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.rubric import Category, Criterion
 from rubricary.model.value import format_points
 from rubricary.reading.inline import plain, simplify
+from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.numbers import NUMBER, UNIT, to_decimal
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
@@ -26,8 +27,8 @@ _NUMBERING = re.compile(
     r"|\(?(?:[a-z]|[ivx]{2,4}|\d{1,2})(?:[.):]| [-–—·])\s+)?",  # B. Tone, (b) Tone
     re.IGNORECASE,
 )
-_CODED_POINTS = re.compile(r"\W*[A-Z]{1,3}[-.]?\d\b.{0,200}\b(?:worth|points?|marks?|pts)\b")
-_WITH_UNIT = re.compile(rf"({NUMBER}){UNIT}")
+_CODED_POINTS = lazy_pattern(r"\W*[A-Z]{1,3}[-.]?\d\b.{0,200}\b(?:worth|points?|marks?|pts)\b")
+_WITH_UNIT = lazy_pattern(rf"({NUMBER}){UNIT}")
 _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
 
 

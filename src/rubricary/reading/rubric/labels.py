@@ -31,6 +31,11 @@ def split_label(text: str) -> tuple[str, str]:
     return label["code"].lstrip("#").lower(), bold + text[end.end() :]
 
 
+def is_code(label: str) -> bool:
+    """`c2` is one. `2a`, `b` and `1.3` only number a line."""
+    return label[:1].isalpha() and label[-1].isdigit()
+
+
 def may_be_decimal(label: str) -> bool:
     """`1.5` numbers a line, or gives its points."""
     return label[:1].isdigit() and "." in label

@@ -14,7 +14,7 @@ from rubricary.reading.lazy import lazy_pattern
 from rubricary.reading.outline import Block, walk
 from rubricary.reading.prose import to_markdown
 from rubricary.reading.rubric.deductions import default_amount, is_set_wide, read_rule, unmistakable_rule
-from rubricary.reading.rubric.labels import may_be_decimal, split_label
+from rubricary.reading.rubric.labels import is_code, may_be_decimal, split_label
 from rubricary.reading.rubric.parts import Part
 from rubricary.reading.rubric.phrases import phrase_of, split_rules
 from rubricary.reading.rubric.sections import RULE_TOPICS, Topic, topic_of
@@ -187,7 +187,7 @@ def _split_rule_label(text: str, phrase: str) -> tuple[str, str]:
 def _label_after_amount(rule: Deduction) -> str:
     """The X1 of `[−2] X1 text`."""
     label, _ = split_label(rule.text)
-    return label if label[:1].isalpha() and label[-1].isdigit() else ""
+    return label if is_code(label) else ""
 
 
 def _topic_introduced_by(phrase: str) -> Topic | None:

@@ -75,8 +75,8 @@ def _check_whole(reader: CriteriaReader, declared: Decimal | None, path: str, li
     elif (whole := _total_among_criteria(reader, declared)) is not None:
         message = "This line has the points of the whole rubric, so it may be the total and not a criterion."
         yield finding("unclear-rubric", path, whole.line, message, "Start it with `Total`, or correct the points.")
-    elif declared not in (None, reader.total):
-        yield from _report_sum(reader, declared or Decimal(0), path, line)
+    elif declared is not None and declared != reader.total:
+        yield from _report_sum(reader, declared, path, line)
 
 
 def _report_sum(reader: CriteriaReader, declared: Decimal, path: str, line: int) -> Iterator[Diagnostic]:

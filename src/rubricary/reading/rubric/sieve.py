@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from rubricary.reading.inline import simplify
 from rubricary.reading.outline import Block
+from rubricary.reading.rubric.labels import is_code
 from rubricary.reading.rubric.line import Line, total_of
 from rubricary.reading.rubric.points import Points, certain_points_in
 from rubricary.reading.rubric.totals import is_total, points_each, stated_maximum
@@ -121,14 +122,15 @@ def _may_hand_out(line: Line) -> bool:
     """In `- (3) Names the hosts, 1 point each`, the words only divide the criterion's own points."""
     if _is_item(line) or line.block.kind == "row":
         return bool(line.children) and not line.is_certain
-    return not (line.is_certain and line.block.kind == "text" and _defines_a_criterion(line))
+    return not _defines_a_criterion(line)
 
 
 def _defines_a_criterion(line: Line) -> bool:
     """`Names the nights (3): both, 1.5 apiece.` Its own points come before those that it divides."""
+    if line.block.kind != "text" or not line.is_certain or line.children or not _ends_with_full_stop(line.text):
+        return False
     each = points_each(line.text)
-    own = certain_points_in(each.text) if each else ()
-    return bool(own) and not line.children and _ends_with_full_stop(line.text)
+    return each is not None and bool(certain_points_in(each.text))
 
 
 def _is_result_row(line: Line, lines: list[Line]) -> bool:
@@ -140,7 +142,7 @@ def _is_result_row(line: Line, lines: list[Line]) -> bool:
 
 def _is_coded_criterion(line: Line) -> bool:
     """`K3. Total is 56.50 - 4 marks`"""
-    return line.label[:1].isalpha() and line.label[-1].isdigit() and line.is_certain
+    return is_code(line.label) and line.is_certain
 
 
 def _awaits_points(line: Line) -> bool:

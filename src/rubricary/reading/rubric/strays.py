@@ -49,9 +49,7 @@ def _is_rule_row(row: Block, phrase: str) -> bool:
     """The row's own text decides, since its phrase puts a minus before every number."""
     text = simplify(row.text)
     has_points = is_points(row.cells[-1]) and not _is_negative(simplify(row.cells[-1]))
-    if _is_negative(text) and not (
-        has_points and not any(_STARTS_NEGATIVE.match(simplify(cell)) for cell in row.cells)
-    ):
+    if _is_negative(text) and (not has_points or any(_STARTS_NEGATIVE.match(simplify(cell)) for cell in row.cells)):
         return _is_rule(phrase, may_deduct=True)
     return bool(_FAIL_OR_CAP_CELL.search(f"| {text}")) and _is_rule(phrase, may_deduct=False)
 

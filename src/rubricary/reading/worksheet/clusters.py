@@ -66,7 +66,7 @@ class Cluster(NamedTuple):
             # `0 (/25, one short)` speaks of a subnet.
             return place > 0 and token.text[0] == "/" and token.value != points and self.text[token.start - 1] == "("
         if token.kind == "bracket":
-            return place > 0 and token.value > 4 * points + 10
+            return place > 0 and token.value > most_plausible(points)
         if token.kind == "fraction":
             return token.values[1] != points and self._is_beside_the_mark(place)
         return token.kind in NUMERIC and not can_be_awarded(token, points)
@@ -88,6 +88,11 @@ def clusters(text: str) -> Sequence[Cluster]:
     if '"' in text:
         text = QUOTATION.sub(lambda quote: '"' + "q" * (len(quote[0]) - 2) + '"', text)
     return [_cluster(kept, text) for group in _groups(text) if (kept := _without_idle_pointers(group))]
+
+
+def most_plausible(points: Decimal) -> Decimal:
+    """A number up to this may be a slip, or an older rubric's points. A greater one is about something else."""
+    return 4 * points + 10
 
 
 def can_be_awarded(token: Token, points: Decimal) -> bool:

@@ -38,7 +38,7 @@ def _strikes_own_words(entry: Entry, own_text: str) -> bool:
 
 
 def _adds_words(text: str, own_text: str) -> bool:
-    """Whether a rewording has two or more telling words that the rubric's text has not."""
+    """Whether a rewording has several telling words that the rubric's text has not, before any copy of it."""
     before, copy, _ = " ".join(text.replace(BOLD, "").split()).partition(own_text) if own_text else ("", "", "")
     added = set(stems(before)) - set(stems(own_text))
     # A verdict such as `full marks` can stand before a copy.

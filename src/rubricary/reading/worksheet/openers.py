@@ -101,12 +101,9 @@ def _opened_by_header(header: Entry, zone: Zone) -> Zone | None:
 def _lettered_subtotal(entry: Entry, guide: Guide) -> int | None:
     """`B. 4/5`, where the second category has 5 points."""
     category = guide.categories.named(entry.label) if len(entry.label) == 1 and entry.label.isalpha() else None
-    found = _ONLY_FRACTION.fullmatch(entry.text) if category is not None else None
-    return (
-        category
-        if found and category is not None and to_decimal(found[1]) == guide.rubric.categories[category].max
-        else None
-    )
+    if category is None or not (found := _ONLY_FRACTION.fullmatch(entry.text)):
+        return None
+    return category if to_decimal(found[1]) == guide.rubric.categories[category].max else None
 
 
 def _opens_like_a_mark(text: str) -> bool:

@@ -9,7 +9,7 @@ from rubricary.reading.outline import as_markdown, in_words, outline, unfenced
 from rubricary.reading.worksheet.align import align
 from rubricary.reading.worksheet.deductions.rulings import RulingReader
 from rubricary.reading.worksheet.details import read_details, read_fingerprint
-from rubricary.reading.worksheet.entries import Entry, read_entries
+from rubricary.reading.worksheet.entries import read_entries
 from rubricary.reading.worksheet.figures import read_figures
 from rubricary.reading.worksheet.guide import Guide
 from rubricary.reading.worksheet.marks import MarkReader
@@ -54,15 +54,11 @@ def _with_fenced_deductions(
     reading: "WorksheetReading", text: str, path: str, guide: Guide, rounds: Rounds
 ) -> "WorksheetReading":
     """Code is the model's, unless it stands among the deductions: then it may be the list of them."""
-    if not any(entry.block.kind == "code" and entry.zone == "deductions" for entry in _top(reading.entries)):
+    code = (entry for entry in reading.entries if entry.block.kind == "code" and not entry.is_detail)
+    if (reading.worksheet.readable and reading.is_confirmed) or all(entry.zone != "deductions" for entry in code):
         return reading
     other = WorksheetReading(text, unfenced(text), path, guide, rounds)
-    is_needed = not reading.worksheet.readable or not reading.is_confirmed
-    return other if is_needed and other.found_all and other.outcome.score.deducted else reading
-
-
-def _top(entries: list[Entry]) -> Iterator[Entry]:
-    return (entry for entry in entries if not entry.is_detail)
+    return other if other.found_all and other.outcome.score.deducted else reading
 
 
 def _further_attempts(text: str) -> Iterator[tuple[str, bool]]:

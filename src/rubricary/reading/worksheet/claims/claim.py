@@ -66,8 +66,3 @@ class Marking:
 
     def _is_award(self, token: Token) -> bool:
         return token.kind in ("fraction", "pending") or (token.has_plus and not self.copies_number)
-
-
-def most_plausible(points: Decimal) -> Decimal:
-    """A number up to this may be a slip, or an older rubric's points. A greater one is about something else."""
-    return 4 * points + 10

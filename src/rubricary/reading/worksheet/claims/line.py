@@ -5,12 +5,12 @@ from dataclasses import replace
 from decimal import Decimal
 
 from rubricary.reading.inline import QUOTATION
-from rubricary.reading.worksheet.claims.claim import Claim, Marking, most_plausible
+from rubricary.reading.worksheet.claims.claim import Claim, Marking
 from rubricary.reading.worksheet.claims.ranking import Rank, Ranked, has_mark, ranked
 from rubricary.reading.worksheet.claims.values import claim_of
 from rubricary.reading.worksheet.claims.weighing import Weighing
 from rubricary.reading.worksheet.claims.wording import with_name_hidden
-from rubricary.reading.worksheet.clusters import Cluster, can_be_awarded, clusters
+from rubricary.reading.worksheet.clusters import Cluster, can_be_awarded, clusters, most_plausible
 from rubricary.reading.worksheet.notations import NUMERIC, POINTERS, VERDICTS, Token, has_kind, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from rubricary.reading.inline import BOLD
-from rubricary.reading.worksheet.claims.claim import Marking, most_plausible
-from rubricary.reading.worksheet.clusters import Cluster
+from rubricary.reading.worksheet.claims.claim import Marking
+from rubricary.reading.worksheet.clusters import Cluster, most_plausible
 from rubricary.reading.worksheet.notations import MARKS, NUMERIC, POINTERS, VERDICTS, Token, of_kind
 from rubricary.reading.worksheet.rounds import Rounds
 

@@ -56,7 +56,7 @@ _SO_NOTHING = re.compile(r"\bso (?:nothing|no (?:points?|marks?|deductions?))\b"
 _THE = re.compile(r"\bthe $")
 # `8 before the` cap
 _BEFORE = re.compile(r"\bbefore (?:the )?$")
-_NEGATION = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
+NEGATION = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
 # `stops just short of an` automatic fail
 _DENIES = re.compile(
     r"(?:\b(?:no(?!-)|not|never|neither|nor|none|nothing|without|avoid\w*"
@@ -197,7 +197,7 @@ class _ClauseReader:
             return True
         if kind == "points" and CONCLUDES.search(self._text):
             return True
-        is_negated = self._clause.follows_denial or _NEGATION.search(self._lead[-_NEGATION_REACH:])
+        is_negated = self._clause.follows_denial or NEGATION.search(self._lead[-_NEGATION_REACH:])
         return self._is_act(kind) and not is_negated
 
     def _is_act(self, kind: Kind) -> bool:

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from rubricary.reading.inline import QUOTATION
 from rubricary.reading.numbers import NUMBER_TAKEN
-from rubricary.reading.worksheet.deductions.clauses import SPEAKS_OF_POINTS, Clause, read_clause
+from rubricary.reading.rubric.labels import is_code
+from rubricary.reading.worksheet.deductions.clauses import NEGATION, SPEAKS_OF_POINTS, Clause, read_clause
 from rubricary.reading.worksheet.deductions.matching import RuleMatcher
 from rubricary.reading.worksheet.deductions.mention import (
     CLAUSE_BREAK,
@@ -50,7 +51,6 @@ _NO_OTHERS = re.compile(
     r"|\bnothing else(?: applie| arises| to deduct| comes off|\.)"
 )
 _TAKES_OFF = re.compile(r"\b(?:costs|minus|off|dock\w*|deduct(?:ed|ing)?|t(?:ook|aken|aking))\b")
-_NEGATED = re.compile(r"\b(?:no|not|never|nothing)\b|n't")
 _DEDUCTION_WORD = re.compile("ded|penalt|ding")
 # What in a quotation from the model could be taken for the grader's verdict.
 _MISLEADING = re.compile(r"[^\w ]|\b(?:if|not?|would)\b")
@@ -128,7 +128,7 @@ class ProseReader:
             is_moot = is_moot and not (_STATES_A_FACT.search(clause.text) and not CONDITION.search(clause.sentence))
             mention = None if is_moot else read_clause(clause, self._matcher)
             is_moot = is_moot or _makes_rest_moot(clause, mention)
-            if mention is None and _TAKES_OFF.search(clause.text) and not (is_moot or _NEGATED.search(clause.text)):
+            if mention is None and _TAKES_OFF.search(clause.text) and not (is_moot or NEGATION.search(clause.text)):
                 self.unplaced += [(clause.entry, amount) for amount in amounts_in(clause.text)]
             if mention is None and not is_moot and _seems_to_take(clause):
                 self.unexplained.append(clause.entry)
@@ -153,7 +153,7 @@ def _prose_of(entry: Entry) -> str:
     is_heading = entry.heads in RULE_ZONES and entry.block.kind == "heading"
     if is_heading or entry.heads == "deductions":
         return split_name(text)[1].lstrip(":=→ ").removeprefix("- ")
-    return f"{entry.label} {text}" if entry.label[:1].isalpha() and entry.label[-1].isdigit() else text
+    return f"{entry.label} {text}" if is_code(entry.label) else text
 
 
 def _is_in_zone(entry: Entry) -> bool:
@@ -168,7 +168,7 @@ def _with_closing_denial_joined(text: str) -> str:
 
 
 def _seems_to_take(clause: Clause) -> bool:
-    if _NEGATED.search(clause.text) or is_sum_line(clause.entry):
+    if NEGATION.search(clause.text) or is_sum_line(clause.entry):
         return False
     return bool(_SAYS_IT_APPLIES.search(clause.text) or (clause.in_zone and _SOME_POINTS.search(clause.text)))
 

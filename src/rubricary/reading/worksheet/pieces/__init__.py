@@ -15,6 +15,7 @@ from rubricary.reading.worksheet.openers import RULE_ZONES, zone_named
 from rubricary.reading.worksheet.pieces.paragraphs import (
     Opening,
     coded_shares,
+    criteria_of,
     line_of,
     opening_of,
     shares_of,
@@ -137,7 +138,7 @@ class _Splitter:
             yield from self._by_clauses(entry.block, entry.markdown)
             return
         yield opening.head
-        members = {index: self._guide.rubric.criteria[index] for index in self._guide.members(opening.category)}
+        members = criteria_of(opening, self._guide)
         yield from short_marks(opening.paragraph, members) or self._by_clauses(entry.block, opening.paragraph)
 
     def _told(self, entry: Entry, share: Share) -> Entry:

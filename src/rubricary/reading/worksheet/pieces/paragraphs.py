@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rubricary.model.rubric import Criterion
 from rubricary.model.value import format_points
 from rubricary.reading.inline import simplify
 from rubricary.reading.numbers import NUMBER, to_decimal
@@ -100,8 +101,12 @@ def coded_shares(first: Entry, paragraph: str, guide: Guide) -> list[Share]:
     return shares_in(paragraph, members) if len(members) > 1 else []
 
 
+def criteria_of(opening: Opening, guide: Guide) -> dict[int, Criterion]:
+    return {index: guide.rubric.criteria[index] for index in guide.members(opening.category)}
+
+
 def shares_of(opening: Opening, guide: Guide) -> list[Share]:
-    members = {index: guide.rubric.criteria[index] for index in guide.members(opening.category)}
+    members = criteria_of(opening, guide)
     if not opening.is_in_full:
         shares = shares_in(opening.paragraph, members)
         return [] if any(_names_another(share, set(members), guide) for share in shares) else shares

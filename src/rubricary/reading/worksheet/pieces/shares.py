@@ -188,8 +188,9 @@ def _shared_out(awards: list[_Award], paragraph: str, text: str, members: dict[i
 
 def _cut_between(first: _Award, second: _Award, text: str) -> int:
     """At the end of the first one's sentence, or else of its clause."""
+    text = text.replace("no. ", "no  ")
     for separator in (". ", "; ", " and ", ", "):
-        if (place := text.replace("no. ", "no  ").find(separator, first.end, second.start + 1)) >= 0:
+        if (place := text.find(separator, first.end, second.start + 1)) >= 0:
             return place + 1
     return first.end
 
