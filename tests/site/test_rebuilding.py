@@ -16,6 +16,7 @@ from support import RUBRIC, TRANSCRIPT, task_files, worksheet, write_files
 from rubricary import cache
 from rubricary.cache import Cache
 from rubricary.mkdocs.standalone import build_site
+from rubricary.model.changes import Release
 from rubricary.results import read_corpus, task, transcripts
 from rubricary.site import kept, search_index
 
@@ -232,3 +233,35 @@ def test_what_changed_while_it_was_read_is_not_kept(tmp_path):
     assert recall(lambda: (file.write_text("new"), file.read_text())[1]) == "new"
     file.write_text("old")
     assert recall(file.read_text) == "old"
+
+
+@pytest.mark.parametrize("settings", ["", "site_url: https://example.org/evals/"])
+def test_a_new_version_renders_only_what_changed_and_equals_a_cold_one(corpus, tmp_path, work, settings):
+    write_files(corpus, {"corpus.yml": settings})
+
+    def as_version(name):
+        def builder(corpus, out):
+            copy = shutil.copytree(corpus.parent, out.with_name(f"checkout-{out.name}")) / "corpus"
+            build_site(copy, out, release=Release(name, "", "", None, True), cache=Cache.of(corpus))
+
+        return builder
+
+    as_version("1.0")(corpus, tmp_path / "first")
+    work.clear()
+    write_files(corpus, {"easy/e01-x/v1/grade.md": worksheet((0, 0, 3, 1))})
+    as_version("2.0+b")(corpus, site := tmp_path / "second")
+    assert work == ["read e01", "render e01"]
+    page = (site / "tasks/e02/v1/index.html").read_text("utf-8")
+    assert ("Pinned to version 2.0+b:" in page, "2.0%2Bb/tasks/e02/v1/" in page) == (True, True)
+    assert differing(tree(site), cold(corpus, as_version("2.0+b"))) == []
+
+
+@pytest.mark.parametrize("out", ["site", "elsewhere"])
+def test_a_new_task_costs_only_its_neighbour_and_those_that_link_to_it(corpus, tmp_path, work, out):
+    write_files(corpus, {"easy/e01-x/prompt.md": "See [the next](../e04-x/rubric.md)."})
+    build_site(corpus, tmp_path / "site")
+    work.clear()
+    write_files(corpus, task_files("easy/e04-x", v1=worksheet(), v3=worksheet()))
+    build_site(corpus, site := tmp_path / out)
+    assert [each for each in work if "render" in each] == ["render e01", "render e03", "render e04"]
+    assert differing(tree(site), cold(corpus)) == []

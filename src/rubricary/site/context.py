@@ -46,29 +46,31 @@ class Site(Value, frozen=True):
         return next(round_ for round_ in self.rounds if round_.name == name)
 
 
-class Output(Value, frozen=True):
-    """Where pages go, and the frame of each section, by that section's usual address. `written` lists its files."""
+class Output:
+    """Where pages go, and the frame of each section, by that section's usual address."""
 
-    folder: Path
-    frames: dict[str, Frame]
-    is_searched: bool = False
-    written: list[str] = []  # noqa: RUF012
+    def __init__(self, folder: Path, frames: dict[str, Frame], is_searched: bool) -> None:
+        self.folder, self.frames, self.is_searched = folder, frames, is_searched
 
     def write_page(self, section: str, page: Page) -> None:
-        self.write(page.url, self.frames[section].around(page))
+        self._save(urls.file_of(page.url), _encoded(self.frames[section].around(page)))
 
-    def write(self, url: str, content: str | bytes) -> None:
-        self.write_file(
-            urls.file_of(url), content if isinstance(content, bytes) else content.encode("utf-8", "replace")
-        )
+    def write(self, url: str, content: bytes) -> None:
+        self._save(urls.file_of(url), content)
 
-    def write_file(self, path: str, data: bytes) -> None:
+    def write_text(self, url: str, text: str) -> None:
+        self.write(url, _encoded(text))
+
+    def write_source(self, url: str, text: str) -> None:
+        """Servers seldom name a text file's encoding, so one that needs it says so itself."""
+        self.write_text(url, text if text.isascii() else "\ufeff" + text)
+
+    def _save(self, path: str, data: bytes) -> None:
         if len(data) > LARGEST_PUBLISHED:
             raise RubricaryError(
                 f"{path} would be over 100 MiB, which git hosts refuse. "
                 "Shorten the file that it is made from, or withhold that with `redact` in corpus.yml."
             )
-        self.written.append(path)
         # Plain strings, since making a Path costs as much as making the file.
         file = f"{self.folder}/{path}"
         try:
@@ -77,9 +79,9 @@ class Output(Value, frozen=True):
             Path(file.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
             _write(file, data)
 
-    def write_source(self, url: str, text: str) -> None:
-        """Servers seldom name a text file's encoding, so one that needs it says so itself."""
-        self.write(url, text if text.isascii() else "\ufeff" + text)
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
 
 
 def _write(file: str, data: bytes) -> None:

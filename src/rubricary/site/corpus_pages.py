@@ -55,11 +55,12 @@ class CorpusPages:
 
     def write_data(self, output: Output) -> None:
         for standing in self._board.standings:
-            output.write(urls.round_badge(standing.round), badge(standing.round, self._mean(standing), standing.mean))
+            picture = badge(standing.round, self._mean(standing), standing.mean)
+            output.write_text(urls.round_badge(standing.round), picture)
         document = export.document(self._corpus, self._board)
         output.write(urls.RESULTS_JSON, export.json_file(document))
-        output.write(urls.RESULTS_CSV, for_excel(to_csv(document)))
-        output.write(urls.RESULTS_SCHEMA, export.schema())
+        output.write_text(urls.RESULTS_CSV, for_excel(to_csv(document)))
+        output.write_text(urls.RESULTS_SCHEMA, export.schema())
 
     def _pages(self, *, with_home: bool) -> Iterator[tuple[str, Page]]:
         """Each page, after the address of the section that it belongs to."""

@@ -34,4 +34,4 @@ def write_redirects(task: Task, formers: list[str], output: Output) -> None:
 
 
 def _redirect(output: Output, old: str, new: str) -> None:
-    output.write(old, template("redirect.html").render(target=urls.to_root(old) + new, name=new))
+    output.write_text(old, template("redirect.html").render(target=urls.to_root(old) + new, name=new))

@@ -182,7 +182,7 @@ class _TaskPages:
         label, score = f"{task.id} · {grade.place}", f"{score} (incomplete)" if grade.left_out else score
         # A badge cannot redirect, so a former id has a copy.
         for task_id in (task.id, *self._job.former_ids):
-            self._output.write(urls.grade_badge(task_id, grade.place), badge(label, score, task.share(grade)))
+            self._output.write_text(urls.grade_badge(task_id, grade.place), badge(label, score, task.share(grade)))
 
     def _findings(self, grade: Grade, run: Grade | None) -> list[Diagnostic]:
         """Those of its round, less the other runs' and the other graders'."""
