@@ -55,7 +55,7 @@ _MARKUP = _Layer(
     lambda markup: "\n" if markup.lower().startswith("<br") else "",
 )
 _BLANK = r"[ \t\xa0\u2000-\u200a\u202f\u205f\u3000]"
-_SPACES = _Layer(rf"({_BLANK}(?:{_BLANK}+|(?<! )))", lambda _: " ", quick="(  +)", rare=("\t",))
+_SPACES = _Layer(rf"({_BLANK}(?:{_BLANK}+|(?<! )))", lambda _: " ", quick="(   *)", rare=("\t",))
 # Before a blank line, a list item, a heading or a table's row, a line has ended and was not wrapped.
 _WRAP = r"(\n(?> ?(?:> ?)*)(?![-*+] |\d{1,9}[.)] |#{1,6} |[|\n]))"
 _WRAPS = (_Layer(_WRAP, lambda _: " ", "\n"), _Layer(_WRAP, lambda _: "", "\n"))
@@ -64,6 +64,8 @@ _LAST_SPACE = _Layer("( \n)", lambda _: "\n", " \n")
 # The deepest known nesting is a result's own JSON, in a JSON string, in an attribute, in an export.
 _ESCAPES = (BACKSLASHES, ENTITIES)
 _DEEPEST = 4
+# Most names and arguments.
+_HAS_NO_LAYER = re.compile(r"""(?!.*  )[A-Za-z0-9 .,:;!?'"(){}/-]*""")
 
 
 class Spelling:
@@ -103,14 +105,19 @@ class Spelling:
 def spellings(text: str) -> tuple[list[Spelling], list[Spelling]]:
     """The text as written and under each layer of escapes and markup; and the last of those with its lines joined."""
     found = [Spelling(text)]
+    if _HAS_NO_LAYER.fullmatch(text):
+        return found, []
 
-    def undo(*layers: _Layer) -> None:
+    def undo(*layers: _Layer) -> bool:
+        known = len(found)
         for layer in layers:
             if (inner := found[-1].without(layer)) is not found[-1]:
                 found.append(inner)
+        return len(found) > known
 
     for _ in range(_DEEPEST):
-        undo(*_ESCAPES)
+        if not undo(*_ESCAPES):
+            break
     undo(_PERCENTS, _INVISIBLE, _ACCENTS, _MARKUP, _SPACES)
     return found, list(_joined(found[-1]))
 
