@@ -190,9 +190,10 @@ class RubricaryPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def _write_site(self, *, config: MkDocsConfig) -> None:
         site_dir = Path(config.site_dir)
         pages = Output(site_dir / self.config.prefix, self._frames, self._is_searched)
+        on_edits = self._edits_written.set if self._command == "serve" else None
         try:
             with self._workers, clashes.untouched(self._theirs):
-                self.kept = self._writer.write(site_dir, pages, self._workers, self._shelf, self._edits_written.set)
+                self.kept = self._writer.write(site_dir, pages, self._workers, self._shelf, on_edits)
                 if not self.previous:
                     output.put_back(self._shelf, site_dir, self.kept)
                 if self._is_searched:

@@ -44,26 +44,35 @@ class Placed(Value, frozen=True):
 
 
 class TaskFiles(Value, frozen=True):
-    """`surroundings` is a digest of what all tasks' pages share, and `framing` of what is added as each is written."""
+    """`surroundings` is a digest of what all tasks' pages share, and `framing` of what is added as each is written.
+
+    Nothing else writes to a site that `is_private`, so there one page tells which edition of a task's files it has.
+    """
 
     site: Site
     output: Output
     surroundings: bytes
     framing: bytes
+    is_private: bool
 
     @classmethod
-    def of(cls, site: Site, output: Output) -> "TaskFiles":
+    def of(cls, site: Site, output: Output, *, is_private: bool) -> "TaskFiles":
         site = replace(site, rounds=())
         shared = replace(site, root=Path(), cache=NO_CACHE, addresses=Addresses({}, {}), version="")
-        return cls(site, output, key_of(shared, bool(site.version), output.is_searched), key_of(output.frames))
+        surroundings = key_of(shared, bool(site.version), output.is_searched)
+        return cls(site, output, surroundings, key_of(output.frames), is_private)
 
     def found_in(self, previous: Path, job: TaskJob) -> Placed | None:
         """If the `previous` site has this job's folders just as they were written."""
         # A file of the site's own may lie among ours.
         if self.site.version or any(os.path.lexists(f"{self.output.folder}/{folder}") for folder in job.folders):
             return None
-        found = {folder: dict(stamps(f"{previous}/{folder}", hidden=True)) for folder in job.folders}
-        files = [(f"{folder}/{path}", stamped) for folder, own in found.items() for path, stamped in own.items()]
+        if self.is_private:
+            found: dict[str, dict[str, Stamp]] = {folder: {} for folder in job.folders}
+            files = [(job.page, stamp(f"{previous}/{job.page}"))]
+        else:
+            found = {folder: dict(stamps(f"{previous}/{folder}", hidden=True)) for folder in job.folders}
+            files = [(f"{folder}/{path}", stamped) for folder, own in found.items() for path, stamped in own.items()]
         summary = self.site.cache.get("placed", self._placed(self._key(job), files), _Summary) if files else None
         if summary and self._holds(summary):
             return Placed(summary.parts, {folder: list(own) for folder, own in found.items()})
@@ -87,7 +96,8 @@ class TaskFiles(Value, frozen=True):
                 cache.put("pages", key, _Packed, _Packed(output.pages, output.files, summary))
         # A version is built once, in a folder of its own.
         if not site.version:
-            written = [(file, stamp(f"{output.folder}/{file}")) for file in dict.fromkeys(output.written)]
+            files = [job.page] if self.is_private else dict.fromkeys(output.written)
+            written = [(file, stamp(f"{output.folder}/{file}")) for file in files]
             cache.put("placed", self._placed(key, written), _Summary, summary)
         return summary.parts
 

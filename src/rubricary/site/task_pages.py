@@ -47,6 +47,11 @@ class TaskJob(Value, frozen=True):
     former_ids: list[str]
 
     @property
+    def page(self) -> str:
+        """The site's file for the task itself."""
+        return urls.file_of(urls.task(self.task.id))
+
+    @property
     def folders(self) -> list[str]:
         """Those of the site that hold all its files, and no others."""
         ids = (self.task.id, *self.former_ids)

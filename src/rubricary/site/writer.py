@@ -60,13 +60,13 @@ class SiteWriter:
         )
 
     def write(
-        self, site_dir: Path, output: Output, workers: Workers, previous: Path, on_edits: Callable[[], None]
+        self, site_dir: Path, output: Output, workers: Workers, previous: Path, on_edits: Callable[[], None] | None
     ) -> Kept:
         """Returns the folders that are not written, since the `previous` site has them as they should be.
 
-        Where few tasks have changed, their pages come first, and `on_edits` is called as soon as they are whole.
+        A server gives `on_edits`. Where few tasks have changed, that is called as soon as their pages are whole.
         """
-        cache, files = self.site.cache, TaskFiles.of(self.site, output)
+        cache, files = self.site.cache, TaskFiles.of(self.site, output, is_private=bool(on_edits))
         jobs, search = _jobs(self.corpus, self.site.addresses), SearchIndex(site_dir, output, cache)
         pages = CorpusPages(self.site, self.overview, self._release)
         with (
@@ -79,7 +79,8 @@ class SiteWriter:
             new = [job for job, place in zip(jobs, found, strict=True) if not place]
             if (size := size_of(job.task.answers for job in new)) < WORTHWHILE_ITEMS:
                 written: Iterator[list[Part]] = iter([files.write(job) for job in new])
-                on_edits()
+                if on_edits:
+                    on_edits()
             else:
                 # Through a file, each worker gets what the tasks share once, rather than with every batch.
                 (shared := Path(scratch, "shared")).write_bytes(pickle.dumps(files))
