@@ -55,7 +55,10 @@
       const column = heads.findIndex((head) => head.dataset.key === sort.replace(/^-/, ""));
       const filters = Object.fromEntries(fields.map((field) => [field.name, field.value]));
       const chosen = form ? rows.filter((row) => matches(row, filters)) : rows;
-      body.replaceChildren(...(column < 0 ? chosen : sorted(chosen, column, descending ? -1 : 1)).slice(0, limit));
+      const shown = (column < 0 ? chosen : sorted(chosen, column, descending ? -1 : 1)).slice(0, limit);
+      // Rows that are put back are styled and laid out again.
+      const isAsShown = shown.length === body.rows.length && shown.every((row, index) => row === body.rows[index]);
+      if (!isAsShown) body.replaceChildren(...shown);
       heads.forEach((head, index) => (head.ariaSort = index !== column ? null : descending ? "descending" : "ascending"));
       more.hidden = chosen.length <= limit;
       more.textContent = `Show the other ${(chosen.length - limit).toLocaleString("en")}`;
