@@ -1,5 +1,6 @@
 """The `rubricary` command. Each subcommand's module is imported only when it runs."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -68,8 +69,9 @@ def main() -> None:
 
     Exit status: 0 fine, 1 findings, 2 could not run.
     """
-    # A corpus is very many small values that form no cycles, and looking for some takes a twentieth of a rebuild.
+    # A corpus is very many small values that form no cycles, and looking for some takes a tenth of a rebuild.
     gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     # A pipe on Windows, or a C locale, would otherwise choke on the first minus sign.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

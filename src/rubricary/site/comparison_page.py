@@ -1,13 +1,13 @@
 """Two rounds, task by task."""
 
 from functools import partial
+from pathlib import Path
 
 from markupsafe import Markup
 from msgspec.structs import replace
 
 from rubricary import urls
 from rubricary.cache import key_of
-from rubricary.model.corpus import Grade, Task
 from rubricary.site.context import Site
 from rubricary.site.frame import Page
 from rubricary.site.overview import Overview
@@ -20,11 +20,12 @@ from rubricary.standings.wording import basis, sentence
 
 
 class ComparisonPages:
-    """A task's part of a page is rendered again only if its rubric or one of those two grades has changed."""
+    """A task's part of a page is rendered again only if that task has changed."""
 
     def __init__(self, site: Site, overview: Overview) -> None:
-        self._site, self._overview, self._site_key = site, overview, key_of(site)
-        self._keys: dict[tuple[str, str], bytes] = {}
+        self._site, self._overview = site, overview
+        self._site_key = key_of(replace(site, root=Path(), version=""))
+        self._keys = {task.id: key_of(task) for task in overview.corpus.tasks}
         # Of the page at hand. A template's variables outlive it, so these are not among them.
         self._stored: dict[bytes, str] = {}
         self._used: dict[bytes, str] = {}
@@ -51,11 +52,6 @@ class ComparisonPages:
         return page
 
     def _differences(self, view: View, change: TaskChange) -> Markup:
-        key = self._key(change.task, change.before) + self._key(change.task, change.after)
+        key = self._keys[change.task.id]
         self._used[key] = self._stored.get(key) or str(macros("compared_task.html").differences(view, change))
         return Markup(self._used[key])
-
-    def _key(self, task: Task, grade: Grade) -> bytes:
-        if (place := (task.id, grade.round)) not in self._keys:
-            self._keys[place] = key_of(replace(task, grades=()), grade)
-        return self._keys[place]
