@@ -27,26 +27,32 @@ _GROUP_BYTES = 4_000_000
 Written = tuple[str, str, bytes]
 
 
+class _Group(msgspec.Struct):
+    parts: list[Part] = []
+    size: int = 0
+
+
 class SearchIndex:
     def __init__(self, site_dir: Path, output: Output, cache: Cache) -> None:
         self._folder, self._output, self._cache = site_dir / FOLDER, output, cache
         self._parts: list[tuple[str, str, int]] = []
         self._ranges: list[tuple[str, str]] = []
-        self._waiting: list[bytes] = []
+        self._grades, self._transcripts = _Group(), _Group()
         self._digest = hashlib.sha256()
-        self._waiting_bytes = self._groups = 0
+        self._groups = 0
 
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
-            self._parts.append((part.url, part.file, part.position))
-            self._digest.update(b"%d %b" % (part.checksum, part.url.encode()))
-            self._waiting.append(part.keys)
-            self._waiting_bytes += len(part.keys)
-            if len(self._waiting) == GROUP or self._waiting_bytes > _GROUP_BYTES:
-                self._write_group()
+            # Transcripts hold most of the keys and seldom change, so a regrade leaves their groups alone.
+            group = self._transcripts if part.url.endswith("/transcript/") else self._grades
+            group.parts.append(part)
+            group.size += len(part.keys)
+            if len(group.parts) == GROUP or group.size > _GROUP_BYTES:
+                self._write(group)
 
     def finish(self) -> None:
-        self._write_group()
+        self._write(self._grades)
+        self._write(self._transcripts)
         root = Path(os.path.relpath(self._output.folder, self._folder)).as_posix() + "/"
         # With `edition` in their addresses, no file of another build comes from a browser's cache.
         edition = self._digest.hexdigest()[:12]
@@ -54,12 +60,16 @@ class SearchIndex:
         (self._folder / "catalogue.js").write_bytes(as_script(msgspec.json.encode(catalogue)))
         self._cache.trim(search=self._groups)
 
-    def _write_group(self) -> None:
-        group = len(self._parts) - len(self._waiting), self._waiting
-        key, self._waiting, self._waiting_bytes = key_of(*group), [], 0
+    def _write(self, waiting: _Group) -> None:
+        key = key_of(len(self._parts), [part.digest for part in waiting.parts])
+        shard = partial(_sharded, len(self._parts), [part.keys for part in waiting.parts])
+        for part in waiting.parts:
+            self._parts.append((part.url, part.file, part.position))
+            self._digest.update(part.digest + part.url.encode())
+        waiting.parts, waiting.size = [], 0
         self._groups += 1
         self._folder.mkdir(parents=True, exist_ok=True)
-        for first, last, content in self._cache.recall("search", lambda: key, list[Written], partial(_sharded, *group)):
+        for first, last, content in self._cache.recall("search", lambda: key, list[Written], shard):
             (self._folder / f"{len(self._ranges)}.js").write_bytes(content)
             self._ranges.append((first, last))
 

@@ -1,6 +1,7 @@
 """The text that search shows of a page, in small files, and the keys of each such part."""
 
 import base64
+import hashlib
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache
@@ -27,7 +28,7 @@ _name_keys = lru_cache(maxsize=1)(keys)
 
 
 class Part(Value, frozen=True):
-    """Its text is at `position` in `file`, and `checksum` is of that text.
+    """Its text is at `position` in `file`, and `digest` is of all that its keys were made from.
 
     `keys` are parted by spaces and compressed, since a rebuild holds those of every part.
     """
@@ -36,7 +37,7 @@ class Part(Value, frozen=True):
     file: str
     position: int
     keys: bytes
-    checksum: int
+    digest: bytes
 
 
 class Texts:
@@ -55,9 +56,8 @@ class Texts:
                 self._write()
             found = keys("\n".join([passage.text for passage in some]))
             found.update(_name_keys(name), [key + _IN_NAME for key in _name_keys(name) if number == 0])
-            self._parts.append(
-                Part(url, self._file(), len(self._pending), zstandard.compress(b" ".join(found), 1), zlib.crc32(text))
-            )
+            packed, digest = zstandard.compress(b" ".join(found), 1), hashlib.sha256(b"%d %b" % (number, text)).digest()
+            self._parts.append(Part(url, self._file(), len(self._pending), packed, digest))
             self._pending.append(text)
 
     def finish(self) -> list[Part]:
