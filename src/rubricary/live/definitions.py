@@ -36,31 +36,30 @@ class _Common(Value, frozen=True, rename={"source": "from", "source_field": "fro
     rotates: tuple[str, ...] = ()
 
 
-class Probe(Value, frozen=True):
+_COMMON_KEYS = _Common.__struct_encode_fields__
+
+
+class Probe(_Common, frozen=True, kw_only=True):
     """`asked` is a digest of the question, so that an answer is never shown for a question edited since."""
 
-    id: str
-    kind: str
-    title: str
-    note: str
     query: Query
-    source: str
-    source_field: str
-    expect: dict[str, Any]
-    rotates: tuple[str, ...]
     target: str
     asked: str
-    folder: str
     path: str
     line: int
 
+    @property
+    def record_path(self) -> str:
+        # The prefix keeps a probe named `result` from making a round, and one named `con` from upsetting Windows.
+        return (Path(self.path).parent / "observations" / f"probe-{self.id}.json").as_posix()
 
-def read_definitions(root: Path, folder: str, path: str) -> tuple[list[Probe], list[Diagnostic]]:
+
+def read_definitions(root: Path, path: str) -> tuple[list[Probe], list[Diagnostic]]:
     probes: dict[str, Probe] = {}
     try:
         file = YamlFile(read_document(inside(root, path, "bad-probe"), path), path, "bad-probe")
         for index, node in enumerate(_entries(file)):
-            if probe := _read_probe(file, node, (index,), probes, folder):
+            if probe := _read_probe(file, node, (index,), probes):
                 probes[probe.id] = probe
     except UnreadableFileError as error:
         return [], [error.diagnostic]
@@ -75,7 +74,7 @@ def _entries(file: YamlFile) -> list[yaml.Node]:
     return []
 
 
-def _read_probe(file: YamlFile, node: yaml.Node, keys: Keys, earlier: dict[str, Probe], folder: str) -> Probe | None:
+def _read_probe(file: YamlFile, node: yaml.Node, keys: Keys, earlier: dict[str, Probe]) -> Probe | None:
     known_problems = len(file.problems)
     shared, own = _split(node)
     common: _Common | None = file.convert(shared, _Common, keys)
@@ -93,31 +92,25 @@ def _read_probe(file: YamlFile, node: yaml.Node, keys: Keys, earlier: dict[str, 
         file.report((*keys, *where) if (*keys, *where) in file.lines else keys, message, fix)
     if len(file.problems) > known_problems:
         return None
-    return _probe(common, _with_typed_data(query, own), earlier.get(common.source), folder, file.path, file.lines[keys])
+    return _probe(common, _with_typed_data(query, own), earlier.get(common.source), file.path, file.lines[keys])
 
 
 def _name(text: str) -> str:
     return re.sub("[ -]", "_", text.strip().casefold())
 
 
-def _keys_of(struct: type[Value]) -> tuple[str, ...]:
-    return struct.__struct_encode_fields__
-
-
 def _split(node: yaml.Node) -> tuple[yaml.Node, yaml.Node]:
     """The keys that every kind has, and the rest."""
     if not isinstance(node, yaml.MappingNode):
         return node, node
-    shared = [
-        pair for pair in node.value if isinstance(pair[0].value, str) and _name(pair[0].value) in _keys_of(_Common)
-    ]
+    shared = [pair for pair in node.value if isinstance(pair[0].value, str) and _name(pair[0].value) in _COMMON_KEYS]
     own = [pair for pair in node.value if pair not in shared]
     return yaml.MappingNode("", shared, node.start_mark), yaml.MappingNode("", own, node.start_mark)
 
 
 def _suggest_common_keys(file: YamlFile, start: int, kind: type[Query]) -> None:
     """An unknown key was looked for among the kind's own alone, but `expects` is most likely `expect`."""
-    known = (*_keys_of(kind), *_keys_of(_Common))
+    known = (*kind.__struct_encode_fields__, *_COMMON_KEYS)
     for index, (keys, problem) in enumerate(file.problems[start:], start):
         if len(keys) == 2 and keys[1] not in known:
             file.problems[index] = keys, msgspec.structs.replace(problem, fix=suggestion(str(keys[1]), known))
@@ -172,7 +165,7 @@ def _data(node: yaml.Node) -> Any:
     return node.value
 
 
-def _probe(common: _Common, query: Query, source: Probe | None, folder: str, path: str, line: int) -> Probe:
+def _probe(common: _Common, query: Query, source: Probe | None, path: str, line: int) -> Probe:
     kind, source_field, shown = _name(common.kind), "", query
     if source:
         source_field = _name(common.source_field) or next(iter(source.query.fields()))
@@ -190,7 +183,6 @@ def _probe(common: _Common, query: Query, source: Probe | None, folder: str, pat
         rotates=(*map(_name, common.rotates), *query.INCIDENTAL),
         target=shown.target(),
         asked=hashlib.sha256(question).hexdigest()[:12],
-        folder=folder,
         path=path,
         line=line,
     )

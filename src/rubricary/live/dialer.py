@@ -57,7 +57,9 @@ class Dialer:
             try:
                 return await _handshake(address, port, host, self.trust, patience), None
             except ssl.SSLCertVerificationError as error:
-                return await _handshake(address, port, host, _trusting_anyone(), patience), certificate_problem(error)
+                # Only to read the certificate: nothing is ever sent over such a connection.
+                trusting = httpx.create_ssl_context(verify=False)
+                return await _handshake(address, port, host, trusting, patience), certificate_problem(error)
 
         return await self.dial(host, port, fetch)
 
@@ -66,31 +68,19 @@ def certificate_problem(error: ssl.SSLCertVerificationError) -> str:
     return _PROBLEMS.get(error.verify_code, "untrusted")
 
 
-def _trusting_anyone() -> ssl.SSLContext:
-    """For reading a certificate that failed. Nothing is ever sent over such a connection."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname = False
-    context.verify_mode = ssl.CERT_NONE
-    return context
-
-
 async def _handshake(address: str, port: int, host: str, context: ssl.SSLContext, patience: float) -> bytes:
-    loop = asyncio.get_running_loop()
     try:
         async with asyncio.timeout(patience):
-            plain, protocol = await loop.create_connection(asyncio.Protocol, address, port)
+            _, stream = await asyncio.open_connection(address, port)
     except OSError as error:
         raise NotConnectedError from error
     try:
-        secure = await loop.start_tls(plain, protocol, context, server_hostname=host)
-        if secure is None or (session := secure.get_extra_info("ssl_object")) is None:
-            raise ConnectionResetError
-        encoded: bytes = session.getpeercert(binary_form=True)
-        secure.abort()
+        await stream.start_tls(context, server_hostname=host)
+        encoded: bytes = stream.get_extra_info("ssl_object").getpeercert(binary_form=True)
         return encoded
     except ssl.SSLCertVerificationError:
         raise
     except OSError as error:
         raise LookupFailedError(f"The TLS handshake with {host} on port {port} failed.") from error
     finally:
-        plain.abort()
+        stream.transport.abort()

@@ -25,9 +25,8 @@ def _equal(expected: Any, observed: Any, field: Field) -> bool:
             and all(_equal(item, observed[key], field) for key, item in expected.items())
         )
     if isinstance(expected, tuple):
-        return _includes(expected, observed, field) and all(
-            _one_of(expected, member, field) for member in _members(observed)
-        )
+        has_no_others = all(any(_equal(item, member, field) for item in expected) for member in _members(observed))
+        return has_no_others and _includes(expected, observed, field)
     if observed is None or observed == []:
         return expected.casefold() in _NOTHING
     if isinstance(observed, list):
@@ -43,10 +42,6 @@ def _includes(wanted: Any, observed: Any, field: Field) -> bool:
     return all(any(_equal(item, member, field) for member in members) for item in _members(wanted))
 
 
-def _one_of(options: Any, member: Any, field: Field) -> bool:
-    return any(_equal(option, member, field) for option in _members(options))
-
-
 def _within(block: str, member: Any, _: Field) -> bool:
     outer, inner = ipaddress.ip_network(block), ipaddress.ip_network(str(member))
     return inner[0] in outer and inner[-1] in outer
@@ -60,15 +55,9 @@ def _like(pattern: str, member: Any, _: Field) -> bool:
 def _each(test: Callable[[Any, Any, Field], bool]) -> Callable[[Any, Any, Field], bool]:
     """Every observed member must pass for one of the operands. No member at all is a failure."""
 
-    def passes(operand: Any, member: Any, field: Field) -> bool:
-        try:
-            return test(operand, member, field)
-        except ValueError:
-            return False
-
     def holds(operands: Any, observed: Any, field: Field) -> bool:
         members = _members(observed) or [None]
-        return all(any(passes(operand, member, field) for operand in _members(operands)) for member in members)
+        return all(any(test(operand, member, field) for operand in _members(operands)) for member in members)
 
     return holds
 
@@ -95,7 +84,11 @@ def _tests(expected: Any) -> dict[str, Any]:
 
 
 def holds(expected: Any, observed: Any, field: Field) -> bool:
-    return all(TESTS[name].holds(operand, observed, field) for name, operand in _tests(expected).items())
+    try:
+        return all(TESTS[name].holds(operand, observed, field) for name, operand in _tests(expected).items())
+    except ValueError:
+        # What was observed is no address or no number, so it is in no range.
+        return False
 
 
 def describe(expected: Any, hide: Callable[[Any], Any]) -> str:

@@ -3,20 +3,42 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from rubricary.live import expectations
-from rubricary.live.definitions import Probe
-from rubricary.live.record import Entry, Record
+from rubricary.live.definitions import Probe, read_definitions
+from rubricary.live.record import EMPTY, Entry, Record, read_record
 from rubricary.live.timeline import changes_between
 from rubricary.live.values import same, shorten, show
-from rubricary.model.diagnostics import Diagnostic, finding
+from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
 from rubricary.model.probes import Failure, Observation, ProbeState, ProbeStatus, Row, Verdict
 from rubricary.model.settings import Redact
 from rubricary.privacy import MASK, mask, mask_within
+from rubricary.reading.discovery import task_id
 
 
-def judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
+def judge_all(root: Path, files: list[str], rules: Redact) -> tuple[dict[str, ProbeState], list[Diagnostic]]:
+    """The probes in the first of a task's `files`, each by the path of its record: its id may be redacted."""
+    probes, problems = read_definitions(root, files[0])
+    problems += [finding("duplicate-file", path, 1, f"{files[0]} is read instead.") for path in files[1:]]
+    states = {}
+    for probe in probes:
+        try:
+            record = read_record(root, probe.record_path)
+        except UnreadableFileError as error:
+            record = EMPTY
+            problems.append(error.diagnostic)
+        states[probe.record_path] = _judge(probe, record, rules)
+        problems += _masked_findings(probe, record, rules)
+    task = task_id(Path(files[0]).parent.name or root.resolve().name)
+    problems += [_drift_finding(task, state) for state in states.values() if state.status == "drift"]
+    return states, [replace(p, message=mask(p.message, rules), fix=mask(p.fix, rules)) for p in problems]
+
+
+def _judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
     """Verdicts come from the true values; all that is shown is redacted."""
     entries = [entry for entry in record.observations if entry.kind == probe.kind]
     history = tuple(
@@ -50,21 +72,21 @@ def judge(probe: Probe, record: Record, rules: Redact) -> ProbeState:
     )
 
 
-def drift_finding(task_id: str, state: ProbeState) -> Diagnostic:
+def _drift_finding(task: str, state: ProbeState) -> Diagnostic:
     standard = "the baseline has" if state.baseline_at else "the rubric expects"
     differences = "; ".join(
         f"{row.field} is {shorten(row.live)}, where {standard} {shorten(row.expected)}"
         for row in state.rows
         if row.verdict == "drift"
     )
-    accept = f"Check the rubric against it, then run `rubricary refresh --accept {task_id}/{state.id}`."
+    accept = f"Check the rubric against it, then run `rubricary refresh --accept {task}/{state.id}`."
     message = f"Probe `{state.id}`: {differences}. It has differed since {state.drifted_at[:10]}."
     if state.failure:
         message += " The last lookup failed, so this is the answer before it."
     return finding("truth-drift", state.path, state.line, message, accept if state.baseline_at else "")
 
 
-def masked_findings(probe: Probe, record: Record, rules: Redact) -> Iterator[Diagnostic]:
+def _masked_findings(probe: Probe, record: Record, rules: Redact) -> Iterator[Diagnostic]:
     latest = _current(probe, record)
     for code in latest.masked if latest else ():
         message = f"The answer to `{probe.id}` holds what looks like a secret, which is recorded and judged as {MASK}."

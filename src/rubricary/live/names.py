@@ -11,7 +11,7 @@ from rubricary.live.access import Access
 from rubricary.live.addresses import Address
 from rubricary.live.failure import LookupFailedError, TransientError
 from rubricary.live.guard import require_outside, require_public
-from rubricary.live.pacing import Once, Pacer
+from rubricary.live.pacing import Pacer, once
 
 _ADDRESS_TYPES = ("A", "AAAA")
 _LOOPBACK = [ipaddress.ip_address("127.0.0.1"), ipaddress.ip_address("::1")]
@@ -20,17 +20,11 @@ _LOOPBACK = [ipaddress.ip_address("127.0.0.1"), ipaddress.ip_address("::1")]
 class Names:
     def __init__(self, services: Mapping[str, str], access: Access, pacer: Pacer) -> None:
         self._services, self._access, self._pacer = services, access, pacer
-        self._answers: Once[list[str] | None] = Once()
-        self._hosts: Once[list[Address]] = Once()
+        self._answer, self._addresses = once(self._ask_in_turn), once(self._resolve)
 
     async def records(self, name: str, record_type: str, service: str = "dns") -> list[str] | None:
         """The records as sorted text, or `None` if the name does not exist."""
-        server = self._services[service]
-
-        async def ask() -> list[str] | None:
-            return await self._pacer.run(("DNS", server), lambda: self._ask(server, name, record_type))
-
-        return await self._answers.get((server, name, record_type), ask)
+        return await self._answer(self._services[service], name, record_type)
 
     async def permitted_records(self, name: str, record_type: str) -> list[str] | None:
         """As `records`, for an answer that is to be recorded."""
@@ -42,7 +36,7 @@ class Names:
 
     async def permitted_addresses(self, host: str) -> list[Address]:
         """Connect to these and never to the name, which a second resolution could point elsewhere."""
-        found = await self._hosts.get(host, lambda: self._resolve(host))
+        found = await self._addresses(host)
         if not found:
             raise LookupFailedError(f"The name {host} has no address.")
         self._permit(host, found)
@@ -62,6 +56,9 @@ class Names:
         else:
             found = await self._pacer.run(("DNS", ""), lambda: _ask_the_system(host))
         return [ipaddress.ip_address(text) for text in dict.fromkeys(found)]
+
+    async def _ask_in_turn(self, server: str, name: str, record_type: str) -> list[str] | None:
+        return await self._pacer.run(("DNS", server), lambda: self._ask(server, name, record_type))
 
     async def _ask(self, server: str, name: str, record_type: str) -> list[str] | None:
         import dns.asyncresolver

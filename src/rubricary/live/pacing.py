@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
-from typing import Generic, TypeVar
+from functools import cache
+from typing import TypeVar
 
 from rubricary.live.failure import LookupFailedError, TransientError
 
@@ -19,16 +20,9 @@ FIRST_PAUSE = 0.25
 MOST_WAITING = 60
 
 
-class Once(Generic[Result]):
-    """Shares one answer, or one failure, among all who ask the same during a refresh."""
-
-    def __init__(self) -> None:
-        self._started: dict[Hashable, asyncio.Future[Result]] = {}
-
-    async def get(self, key: Hashable, start: Callable[[], Awaitable[Result]]) -> Result:
-        if key not in self._started:
-            self._started[key] = asyncio.ensure_future(start())
-        return await self._started[key]
+def once(look_up: Callable[..., Awaitable[Result]]) -> Callable[..., Awaitable[Result]]:
+    """Shares one answer, or one failure, among all who call with the same arguments."""
+    return cache(lambda *arguments: asyncio.ensure_future(look_up(*arguments)))
 
 
 class Pacer:

@@ -62,11 +62,6 @@ class Record(Value, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 EMPTY = Record(FORMAT, ())
 
 
-def record_path(folder: str, probe_id: str) -> str:
-    # The prefix keeps a probe named `result` from making a round, and one named `con` from upsetting Windows.
-    return Path(folder, "observations", f"probe-{probe_id}.json").as_posix()
-
-
 def inside(root: Path, path: str, code: str) -> Path:
     """The file, unless a symbolic link would have us read or write outside the corpus."""
     try:

@@ -2,18 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from rubricary.live.access import Access
 from rubricary.live.definitions import Probe, read_definitions
+from rubricary.live.failure import LookupFailedError, RefusedError
+from rubricary.live.judging import judge_all
 from rubricary.live.network import Network
-from rubricary.live.record import Entry, read_record, record_path, write_record
-from rubricary.live.runner import Outcome, Unanswered, observe_all
+from rubricary.live.record import Entry, Record, read_record, write_record
+from rubricary.live.runner import Outcome, observe_all
 from rubricary.live.services import service_faults
-from rubricary.live.state import probe_files, read_probes
+from rubricary.live.state import probe_files
 from rubricary.live.values import timestamp
 from rubricary.model.diagnostics import Diagnostic, RubricaryError, UnreadableFileError
 from rubricary.model.probes import ProbeState
@@ -75,8 +77,8 @@ def refresh(root: Path, access: Access | None = None, tasks: Sequence[str] = ())
     refusals = {}
     with closing(observe_all(probes, network)) as outcomes:
         for probe, outcome in with_progress(outcomes, len(probes), "Looking up"):
-            if isinstance(outcome, Unanswered) and outcome.refused:
-                refusals[probe.path, probe.id] = outcome.reason
+            if isinstance(outcome, RefusedError):
+                refusals[probe.record_path] = mask(str(outcome), settings.redact)
             else:
                 _save(root, probe, outcome, settings)
     return _report(root, chosen, settings, refusals)
@@ -86,14 +88,9 @@ def accept(root: Path, names: Sequence[str]) -> Report:
     """Make the last observation of each `TASK/PROBE` its baseline. Nothing is looked up: it is the one on show."""
     everything, settings = _open(root)
     chosen = [_to_accept(root, everything, name) for name in names]
-    records = {path: read_record(root, path) for path in (record_path(task.folder, probe.id) for task, probe in chosen)}
-    for name, (task, probe) in zip(names, chosen, strict=True):
-        last = records[record_path(task.folder, probe.id)].observations[-1:]
-        if not last or last[0].asked != probe.asked:
-            raise RubricaryError(f"{name} has no observation to accept. Run `rubricary refresh` first.")
-    for path, record in records.items():
-        write_record(root, path, record.with_last_accepted(_now()))
-    return _report(root, list({task.folder: task for task, _ in chosen}.values()), settings, {})
+    for _, probe, record in chosen:
+        write_record(root, probe.record_path, record.with_last_accepted(_now()))
+    return _report(root, {task.folder: task for task, _, _ in chosen}.values(), settings, {})
 
 
 def _now() -> str:
@@ -122,10 +119,10 @@ def _named(tasks: list[TaskFolder], name: str) -> list[TaskFolder]:
 
 def _probes_of(root: Path, task: TaskFolder) -> list[Probe]:
     paths = probe_files(root, task.folder)
-    return read_definitions(root, task.folder, paths[0])[0] if paths else []
+    return read_definitions(root, paths[0])[0] if paths else []
 
 
-def _to_accept(root: Path, tasks: list[TaskFolder], name: str) -> tuple[TaskFolder, Probe]:
+def _to_accept(root: Path, tasks: list[TaskFolder], name: str) -> tuple[TaskFolder, Probe, Record]:
     task_id, slash, probe_id = name.rpartition("/")
     if not slash:
         raise RubricaryError(f"--accept takes TASK/PROBE, such as h10/certificate, not `{name}`.")
@@ -140,18 +137,21 @@ def _to_accept(root: Path, tasks: list[TaskFolder], name: str) -> tuple[TaskFold
         raise RubricaryError(
             f"{name} is judged by its `expect`, not a baseline. Edit {root / probe.path}:{probe.line}."
         )
-    return task, probe
+    record = read_record(root, probe.record_path)
+    if not record.observations or record.observations[-1].asked != probe.asked:
+        raise RubricaryError(f"{name} has no observation to accept. Run `rubricary refresh` first.")
+    return task, probe, record
 
 
 def _save(root: Path, probe: Probe, outcome: Outcome, settings: Settings) -> None:
-    path, now = record_path(probe.folder, probe.id), _now()
+    path, now = probe.record_path, _now()
     # Nobody reads a reply before the weekly workflow pushes it. Patterns stay out of this: verdicts need those values.
     secrets = Redact(allow=settings.redact.allow)
     # A record that cannot be read is left as it is, for its history may yet be mended. The report names it.
     with suppress(UnreadableFileError):
         record = read_record(root, path)
-        if isinstance(outcome, Unanswered):
-            record = record.with_failure(probe.asked, now, mask(outcome.reason, secrets))
+        if isinstance(outcome, LookupFailedError):
+            record = record.with_failure(probe.asked, now, mask(str(outcome), secrets))
         else:
             codes = secret_codes(json.dumps(outcome, indent=2, ensure_ascii=False), secrets)
             target, values = mask(probe.target, secrets), mask_within(outcome, secrets)
@@ -159,13 +159,11 @@ def _save(root: Path, probe: Probe, outcome: Outcome, settings: Settings) -> Non
         write_record(root, path, record)
 
 
-def _report(root: Path, tasks: list[TaskFolder], settings: Settings, refusals: Mapping[tuple[str, str], str]) -> Report:
+def _report(root: Path, tasks: Iterable[TaskFolder], settings: Settings, refusals: Mapping[str, str]) -> Report:
     lookups, diagnostics = [], []
     for task in tasks:
-        states, problems = read_probes(root, task.folder, settings)
-        diagnostics += problems
-        # The states are in the file's order, and their own ids may be redacted.
-        for probe, state in zip(_probes_of(root, task), states, strict=True):
-            refusal = mask(refusals.get((probe.path, probe.id), ""), settings.redact)
-            lookups.append(Lookup(f"{task.id}/{state.id}", state, refusal))
+        if files := probe_files(root, task.folder):
+            states, problems = judge_all(root, files, settings.redact)
+            lookups += [Lookup(f"{task.id}/{each.id}", each, refusals.get(path, "")) for path, each in states.items()]
+            diagnostics += problems
     return Report(tuple(lookups), tuple(diagnostics))

@@ -27,10 +27,6 @@ SERVICES = {
 }
 
 
-def service_addresses(chosen: Mapping[str, str]) -> dict[str, str]:
-    return {name: chosen.get(name, service.default).rstrip("/") for name, service in SERVICES.items()}
-
-
 def service_faults(chosen: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
     """The name, message and fix of each wrong entry."""
     for name, value in chosen.items():

@@ -3,13 +3,9 @@
 import os
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from rubricary.model.diagnostics import Diagnostic, UnreadableFileError, finding
+from rubricary.model.diagnostics import Diagnostic
 from rubricary.model.probes import ProbeState
 from rubricary.model.settings import Settings
-from rubricary.privacy import mask
-from rubricary.reading.discovery import task_id
 
 
 def probe_files(root: Path, folder: str) -> list[str]:
@@ -27,22 +23,7 @@ def read_probes(root: Path, folder: str, settings: Settings) -> tuple[tuple[Prob
     if not paths:
         return (), []
     # Most corpora have no probes, and need not pay for loading the kinds.
-    from rubricary.live.definitions import read_definitions
-    from rubricary.live.judging import drift_finding, judge, masked_findings
-    from rubricary.live.record import EMPTY, read_record, record_path
+    from rubricary.live.judging import judge_all
 
-    probes, problems = read_definitions(root, folder, paths[0])
-    problems += [finding("duplicate-file", path, 1, f"{paths[0]} is read instead.") for path in paths[1:]]
-    states = []
-    for probe in probes:
-        try:
-            record = read_record(root, record_path(folder, probe.id))
-        except UnreadableFileError as error:
-            record = EMPTY
-            problems.append(error.diagnostic)
-        states.append(judge(probe, record, settings.redact))
-        problems += masked_findings(probe, record, settings.redact)
-    task = task_id(Path(folder).name or root.resolve().name)
-    problems += [drift_finding(task, state) for state in states if state.status == "drift"]
-    rules = settings.redact
-    return tuple(states), [replace(p, message=mask(p.message, rules), fix=mask(p.fix, rules)) for p in problems]
+    states, problems = judge_all(root, paths, settings.redact)
+    return tuple(states.values()), problems

@@ -12,11 +12,12 @@ from rubricary.live.kinds.json_api import pick
 from rubricary.live.web import Reply, Web
 
 _METHODS = ("get", "post", "put", "patch", "delete")
+_IN_ADDRESS = ("path", "query")
 _MOST_REFERENCES = 20
 
 
 class Operation(NamedTuple):
-    """`parameters` are OpenAPI's, by name. `body` is the JSON Schema of the request's body, if it takes one."""
+    """`parameters` are those of its path and query, by name. `body` is the JSON Schema of its body, if it takes one."""
 
     name: str
     method: str
@@ -47,16 +48,13 @@ class Operation(NamedTuple):
         return {
             name: value
             for name, value in arguments.items()
-            if (name in named or not self._is_in_address(name)) and (name in required or _is_given(value))
+            if (name in named or name not in self.parameters) and (name in required or _is_given(value))
         }
 
     def dropped(self, arguments: Mapping[str, Any]) -> list[str]:
         """The arguments that a call has no place for."""
         given = (name for name, value in arguments.items() if _is_given(value))
-        return [name for name in given if self.body is None and not self._is_in_address(name)]
-
-    def _is_in_address(self, name: str) -> bool:
-        return self.parameters.get(name, {}).get("in") in ("path", "query")
+        return [name for name in given if self.body is None and name not in self.parameters]
 
 
 class ToolServer(NamedTuple):
@@ -107,7 +105,7 @@ def _operations(spec: dict[str, Any]) -> Iterator[Operation]:
             described = item.get(method) or {}
             if name := described.get("operationId"):
                 listed = [follow(spec, each) for part in (item, described) for each in part.get("parameters") or ()]
-                parameters = {each["name"]: each for each in listed if "name" in each}
+                parameters = {each["name"]: each for each in listed if "name" in each and each.get("in") in _IN_ADDRESS}
                 body = _body_schema(spec, described) if method != "get" else None
                 description = described.get("description") or described.get("summary") or ""
                 yield Operation(name, method.upper(), f"/{route.lstrip('/')}", parameters, body, description)

@@ -2,7 +2,7 @@
 
 import ssl
 import zlib
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
@@ -12,10 +12,10 @@ import msgspec
 
 from rubricary import __version__
 from rubricary.live import addresses
-from rubricary.live.access import Keyring
 from rubricary.live.dialer import Dialer, NotConnectedError, certificate_problem
 from rubricary.live.failure import LookupFailedError, TransientError
-from rubricary.live.pacing import Once
+from rubricary.live.keyring import Keyring
+from rubricary.live.pacing import once
 
 MOST_BYTES = 5_000_000
 MOST_REDIRECTS = 5
@@ -59,7 +59,7 @@ class _Request(NamedTuple):
 class Web:
     def __init__(self, dialer: Dialer, keyring: Keyring) -> None:
         self._dialer, self._keyring = dialer, keyring
-        self._replies: Once[Reply] = Once()
+        self._follow_once = once(self._follow)
 
     async def headers(self, url: str, *, follow_redirects: bool = False) -> Reply:
         """A GET whose body is left unread. Servers may answer a HEAD differently."""
@@ -68,8 +68,7 @@ class Web:
 
     async def document(self, url: str, *, accept: str = "*/*", with_key: bool = False) -> Reply:
         """A GET that follows redirects, and is made once however many probes need it."""
-        request = _Request(url, accept=accept, with_key=with_key)
-        return await self._replies.get(request, lambda: self._follow(request))
+        return await self._follow_once(_Request(url, accept=accept, with_key=with_key))
 
     async def call(self, method: str, url: str, body: str | None = None, *, wants_errors: bool = False) -> Reply:
         """With `wants_errors`, any status but 429 is a reply with its body: a model is told why its call failed."""
@@ -100,7 +99,7 @@ class Web:
             "Accept": request.accept,
             "Accept-Encoding": "gzip",
             **({} if request.body is None else {"Content-Type": "application/json"}),
-            **(self._keyring.headers_for(origin) if request.with_key else {}),
+            **(self._keyring.headers[origin] if request.with_key else {}),
         }
 
         async def talk(address: str, patience: float) -> Reply:
@@ -118,16 +117,13 @@ class Web:
 
     async def _exchange(self, host: str, outgoing: httpx.Request, request: _Request) -> Reply:
         # One transport a request: a pool is keyed by address, and would reuse one name's TLS session for another.
-        async with httpx.AsyncHTTPTransport(verify=self._dialer.trust) as transport:
-            response = await transport.handle_async_request(outgoing)
-            try:
-                if not request.wants_errors or response.status_code == 429:
-                    _require_service(host, response, request.method)
-                is_wanted = request.wants_errors or (request.wants_body and response.is_success)
-                body = await _read(host, response) if is_wanted else b""
-                return Reply(host, response.status_code, response.headers, body, response.charset_encoding or "latin-1")
-            finally:
-                await response.aclose()
+        transport = httpx.AsyncHTTPTransport(verify=self._dialer.trust)
+        async with transport, aclosing(await transport.handle_async_request(outgoing)) as response:
+            if not request.wants_errors or response.status_code == 429:
+                _require_service(host, response, request.method)
+            is_wanted = request.wants_errors or (request.wants_body and response.is_success)
+            body = await _read(host, response) if is_wanted else b""
+            return Reply(host, response.status_code, response.headers, body, response.charset_encoding or "latin-1")
 
 
 def _require_service(host: str, response: httpx.Response, method: str) -> None:

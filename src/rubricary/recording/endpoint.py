@@ -83,7 +83,7 @@ class Endpoint:
         self._is_openai = origin[1] == "api.openai.com"
         # The library would send the account in its own variables to any address.
         omitted = dict.fromkeys(("Authorization", "OpenAI-Organization", "OpenAI-Project"), openai.omit)
-        self._headers = omitted | network.keyring.headers_for(origin)
+        self._headers = omitted | network.keyring.headers[origin]
         try:
             http = openai.DefaultAsyncHttpxClient(verify=network.dialer.trust, follow_redirects=False)
         except (ValueError, ImportError) as error:

@@ -88,10 +88,9 @@ def _definition(operation: Operation, spec: Json, rules: Redact) -> Json:
     body = operation.body or {}
     properties, required = dict(body.get("properties", {})), list(body.get("required", ()))
     for name, parameter in operation.parameters.items():
-        if parameter.get("in") in ("path", "query"):
-            described = {"description": parameter["description"]} if "description" in parameter else {}
-            properties[name] = parameter.get("schema", {"type": "string"}) | described
-            required += [name] if parameter.get("required") or parameter["in"] == "path" else []
+        described = {"description": parameter["description"]} if "description" in parameter else {}
+        properties[name] = parameter.get("schema", {"type": "string"}) | described
+        required += [name] if parameter.get("required") or parameter["in"] == "path" else []
     schema = {"type": "object", "properties": _inlined(properties, spec), "required": list(dict.fromkeys(required))}
     # Chat APIs allow only these characters in a name.
     name = re.sub(r"[^A-Za-z0-9_-]", "_", mask(operation.name, rules))[:64]

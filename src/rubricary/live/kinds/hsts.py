@@ -30,8 +30,8 @@ class Hsts(UrlQuery, frozen=True):
 def read_policy(header: str) -> Observed:
     """A header that breaks the grammar sets no policy at all."""
     directives = _directives(header)
-    max_age = re.sub(r'\\(.)|"', r"\1", directives.get("max-age") or "")
-    if not re.fullmatch("[0-9]{1,100}", max_age) or directives.get("includesubdomains") is not None:
+    max_age = re.sub(r'\\(.)|"', r"\1", directives.get("max-age", ""))
+    if not re.fullmatch("[0-9]{1,100}", max_age) or directives.get("includesubdomains"):
         return {"max_age": None, "include_subdomains": False, "preload": False}
     return {
         "max_age": int(max_age),
@@ -40,14 +40,9 @@ def read_policy(header: str) -> Observed:
     }
 
 
-def _directives(header: str) -> dict[str, str | None]:
-    directives: dict[str, str | None] = {}
-    pattern, text, position = re.compile(_DIRECTIVE, re.ASCII), f"{header};", 0
-    while position < len(text):
-        directive = pattern.match(text, position)
-        if not directive or (directive[1] or "").lower() in directives:
-            return {}
-        if directive[1]:
-            directives[directive[1].lower()] = directive[2]
-        position = directive.end()
-    return directives
+def _directives(header: str) -> dict[str, str]:
+    text = f"{header};"
+    if not re.fullmatch(f"(?>(?:{_DIRECTIVE})*)", text, re.ASCII):
+        return {}
+    named = [(name.lower(), value) for name, value in re.findall(_DIRECTIVE, text, re.ASCII) if name]
+    return dict(named) if len(dict(named)) == len(named) else {}
