@@ -25,20 +25,13 @@ _ENTITIES = (("&quot;", '"'), ("&#x27;", "'"), ("&lt;", "<"), ("&gt;", ">"))
 
 def read_reply(text: str, draft: Draft, line_at: Callable[[int], int], start: int = 0, stop: str = "") -> int:
     """Add the reply that begins at `start`, and return where it ends: at the first match of `stop` outside a block."""
-    landmarks = re.compile(r"<details|<think|\n```|\n~~~" + (stop and f"|{stop}"))
-    fences = Fences(text)
-    position = start
-    while found := landmarks.search(text, position):
-        if found[0][0] == "<":
-            position = found.end()
-            if (opening := _OPENING.match(text, found.start())) and _is_markup(opening, start):
-                _say(text, start, found.start(), draft, line_at)
-                position = start = _read_block(opening, draft, line_at)
-        elif found[0][1] in "`~":
-            position = fences.end(found.start() + 1)
-        else:
-            break
-    end = found.start() if found else len(text)
+    fences, landmarks = Fences(text), "<details|<think" + (stop and f"|{stop}")
+    end = fences.find(landmarks, start)
+    while text.startswith("<", end):
+        if (opening := _OPENING.match(text, end)) and _is_markup(opening, start):
+            _say(text, start, end, draft, line_at)
+            start = _read_block(opening, draft, line_at)
+        end = fences.find(landmarks, max(start, end + 1))
     _say(text, start, end, draft, line_at)
     return end
 

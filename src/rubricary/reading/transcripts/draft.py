@@ -1,7 +1,7 @@
 """A transcript while it is being read. Every format adds to one, so pairing and cleaning happen here alone."""
 
 import re
-from collections import deque
+from collections import OrderedDict
 
 from msgspec.structs import replace
 
@@ -30,8 +30,8 @@ class Draft:
         # What to save instead, where this file might not show every call.
         self.calls_advice = ""
         self.damage: list[tuple[int, str]] = []
-        # Calls made together, with nothing but the model's words between them, are a batch.
-        self._batch: deque[tuple[int, str]] = deque()
+        # Calls made together, with nothing but the model's words between them, are a batch. These await a result.
+        self._batch: OrderedDict[int, str] = OrderedDict()
         self._batch_over = False
         self._by_id: dict[str, int] = {}
         self._withheld: list[int] = []
@@ -53,7 +53,7 @@ class Draft:
         place = len(self.entries)
         name = " ".join(without_controls(name).split()) or "(unnamed)"
         self.entries.append(Call(self.call_count, name, without_controls(arguments), line, label))
-        self._batch.append((place, call_id))
+        self._batch[place] = call_id
         self._by_id[call_id] = place
         return place
 
@@ -61,6 +61,7 @@ class Draft:
         self, place: int, result: str, line: int, *, failed: bool = False, label: str = "", withheld: bool = False
     ) -> None:
         self._batch_over = True
+        self._batch.pop(place, None)
         result = without_controls(result)
         failed = failed or bool(_FAILURE.match(result, 0, 200))
         call = self.entries[place]
@@ -95,13 +96,9 @@ class Draft:
         self.say("source", text, line, label)
 
     def _waiting(self, call_id: str) -> int | None:
-        while self._batch and not self._unanswered(self._batch[0][0]):
-            self._batch.popleft()
-        if self._batch and (not call_id or self._batch[0][1] in ("", call_id)):
-            return self._batch[0][0]
+        oldest = next(iter(self._batch), None)
+        if oldest is not None and (not call_id or self._batch[oldest] in ("", call_id)):
+            return oldest
         place = self._by_id.get(call_id)
-        return place if place is not None and self._unanswered(place) else None
-
-    def _unanswered(self, place: int) -> bool:
-        entry = self.entries[place]
-        return isinstance(entry, Call) and entry.result is None
+        call = None if place is None else self.entries[place]
+        return place if isinstance(call, Call) and call.result is None else None

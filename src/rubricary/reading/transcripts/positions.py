@@ -19,6 +19,15 @@ class Fences:
         self._text = text
         self._never_closed: set[str] = set()
 
+    def find(self, pattern: str, position: int) -> int:
+        """Where the pattern next matches outside a fence, or else the text's end."""
+        landmarks = re.compile(rf"{pattern}|\n```|\n~~~")
+        while found := landmarks.search(self._text, position):
+            if not found[0].startswith(("\n```", "\n~~~")):
+                return found.start()
+            position = self.end(found.start() + 1)
+        return len(self._text)
+
     def end(self, start: int) -> int:
         """Where the fence that opens at `start` has closed. Just past `start` if it is none, or is left open."""
         opening = _OPENING.match(self._text, start)

@@ -13,7 +13,7 @@ _LINE_KEY = "\0"
 _STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
 _COMMENTS = re.compile(r"(?>(?:\s*+(?:(?://|#)[^\n]*+|/\*.*?\*/|<!--.*?-->))+)\s*", re.DOTALL)
 _CHAT_KEY = re.compile(r'"(?:role|messages|chat)"\s*:')
-_SPACE = re.compile(r"\s*")
+_NO_SPACE = re.compile(r"\S")
 _LENIENT = json.JSONDecoder(strict=False)
 
 
@@ -76,15 +76,10 @@ def _with_line_keys(text: str) -> str:
 def _values(decoder: json.JSONDecoder, text: str) -> Any:
     """The one value in the text, or a list of the several."""
     values, position = [], 0
-    while (position := _skip_space(text, position)) < len(text):
-        value, position = decoder.raw_decode(text, position)
+    while start := _NO_SPACE.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
         values.append(value)
     return values[0] if len(values) == 1 else values
-
-
-def _skip_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
 
 
 def loads(text: str) -> Any:

@@ -14,8 +14,7 @@ USE_JSON_EXPORT = "In Open WebUI, Download > Export chat (.json) keeps them."
 _ROLES: dict[str, Role] = {"USER": "user", "ASSISTANT": "assistant", "SYSTEM": "system"}
 _HEADING = r"### (USER|ASSISTANT|SYSTEM)[ \t]*(?=\n|\Z)"
 _FIRST = re.compile(rf"\s*{_HEADING}")
-_NEXT = rf"\n{_HEADING}"
-_NEXT_OR_FENCE = re.compile(rf"{_NEXT}|\n```|\n~~~")
+_NEXT = re.compile(rf"\n{_HEADING}")
 _HOME_MADE_HEADING = re.compile(r"\n### (?:TOOL|CALL|RESULT|FUNCTION)\b")
 _BLOCK = re.compile(r'<details type="(?:tool_calls|reasoning)"')
 _MOST_PREAMBLE = 2000
@@ -25,7 +24,7 @@ def read(file: SavedFile, draft: Draft) -> bool:
     text = file.text
     if file.is_json:
         return False
-    heading = _FIRST.match(text) or ("#" in text and re.search(_NEXT, text[:_MOST_PREAMBLE])) or None
+    heading = _FIRST.match(text) or ("#" in text and _NEXT.search(text, 0, _MOST_PREAMBLE)) or None
     has_block = "<" in text and _BLOCK.search(text)
     if not has_block and (not heading or _HOME_MADE_HEADING.search(text) or has_own_calls(text, file.patterns)):
         return False
@@ -33,25 +32,16 @@ def read(file: SavedFile, draft: Draft) -> bool:
     if heading:
         draft.say("note", text[: heading.start()], 1)
     else:
-        heading = _NEXT_OR_FENCE.match(text, read_reply(text, draft, line_at, 0, _NEXT))
+        heading = _NEXT.match(text, read_reply(text, draft, line_at, 0, _NEXT.pattern))
     while heading:
         role, start = _ROLES[heading[1]], heading.end()
         if role == "assistant":
-            end = read_reply(text, draft, line_at, start, _NEXT)
+            end = read_reply(text, draft, line_at, start, _NEXT.pattern)
         else:
-            end = _end_of_prompt(text, start)
+            end = Fences(text).find(_NEXT.pattern, start)
             draft.say(role, text[start:end], line_at(start + 1))
-        heading = _NEXT_OR_FENCE.match(text, end)
+        heading = _NEXT.match(text, end)
     # From release 0.10, and in legacy tool mode before it, a download shows no call even if there was one.
     if not draft.call_count:
         draft.calls_advice = USE_JSON_EXPORT
     return True
-
-
-def _end_of_prompt(text: str, position: int) -> int:
-    fences = Fences(text)
-    while found := _NEXT_OR_FENCE.search(text, position):
-        if found[1]:
-            return found.start()
-        position = fences.end(found.start() + 1)
-    return len(text)
