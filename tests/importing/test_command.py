@@ -2,6 +2,7 @@
 
 import json
 import random
+import tracemalloc
 from statistics import fmean
 
 from import_support import (
@@ -197,3 +198,15 @@ def test_real_output_gives_its_tools_figures(tmp_path, files, options, means):
     shares = [[grade.score.value / task.rubric.max for grade in task.grades] for task in tasks]
     assert [fmean(own) for own in zip(*shares, strict=True)] == approx(means, abs=1e-6)
     assert all(f"{mean:.4f}\n" in said for mean in means)
+
+
+def test_a_text_of_many_lines_beside_a_nan_takes_little_memory(tmp_path):
+    path = save(tmp_path / "log.json", {"answer": "a\n" * 500_000, "mark": float("nan")})
+    tracemalloc.start()
+    try:
+        source = sources.open_source(path)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert json.loads(source.data)["mark"] is None
+    assert peak < 10 * path.stat().st_size

@@ -1,12 +1,11 @@
 """The corpus that is imported into. New files are drafted out of sight, and moved in only once all of them fit."""
 
-import secrets
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
@@ -158,8 +157,7 @@ class _Corpus:
         if len(data) > limit:
             raise _refusal(f"{path} would be {len(data) / 1e6:.1f} MB; a corpus's limit is {limit / 1e6:g} MB.")
         file = self._drafts / path
-        if not file.parent.exists():
-            file.parent.mkdir(parents=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(data)
 
 
@@ -180,14 +178,13 @@ def _refusal(message: str) -> RubricaryError:
 def _drafts(root: Path) -> Iterator[Path]:
     """A hidden folder in the corpus, so that each task or round arrives whole, by one rename."""
     made = [folder for folder in (root, *root.parents) if not folder.exists()]
-    drafts = root / f".import-{secrets.token_hex(4)}.tmp"
-    drafts.mkdir(parents=True)
+    root.mkdir(parents=True, exist_ok=True)
     try:
-        yield drafts
-        for draft, target in list(_moves(drafts, root)):
-            draft.rename(target)
+        with TemporaryDirectory(".tmp", ".import-", root) as drafts:
+            yield Path(drafts)
+            for draft, target in list(_moves(Path(drafts), root)):
+                draft.rename(target)
     finally:
-        shutil.rmtree(drafts)
         with suppress(OSError):
             for folder in made:
                 folder.rmdir()

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
-from typing import Any
+from typing import Any, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rubricary.importing import names
 from rubricary.importing.promptfoo_assertions import Assertion, Grading, Maxima, items_of, maxima_of, verdicts_of
-from rubricary.importing.sources import Source, parse
+from rubricary.importing.sources import Shape, Source, parse
 from rubricary.importing.text import without_own_paths, without_paths
 from rubricary.importing.values import Batch, Case, Figure, Json, Options, RefusedError, Run, Usage, labels
 from rubricary.reading.transcripts.saved import as_object, as_text, loads
@@ -85,30 +85,25 @@ class _Column(_Prompt):
 
 
 class _Results(Struct):
-    version: int
     results: list[_Row]
     prompts: list[_Column]
     timestamp: str = ""
-
-
-class _File(Struct):
-    results: _Results
 
 
 class _Versioned(Struct):
     version: int = 0
 
 
-class _Envelope(Struct):
-    results: _Versioned
+class _File(Struct, Generic[Shape]):
+    results: Shape
 
 
 def read(source: Source, options: Options) -> Iterator[Batch]:
-    if (version := parse(source.data, _Envelope).results.version) != _VERSION:
+    if (version := parse(source.data, _File[_Versioned]).results.version) != _VERSION:
         raise RefusedError(
             f"Its results are of version {version}, not {_VERSION}. Export them with a current promptfoo."
         )
-    results = parse(source.data, _File).results
+    results = parse(source.data, _File[_Results]).results
     rows = sorted(results.results, key=lambda row: (row.prompt_idx, row.test_idx))
     if not rows:
         raise RefusedError("It holds no results.")

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
+import regex
 import zstandard
 
 from rubricary.importing.values import RefusedError
@@ -24,9 +25,11 @@ Shape = TypeVar("Shape")
 
 _ZSTANDARD = 93
 _CHUNK = 2**20
-# Everything up to the next NaN or Infinity that stands outside a string, in stretches that bound the memory.
-_UP_TO_NAN = re.compile(rb'(?>(?:[^"NI-]++|"(?>(?:[^"\\]++|\\.)*)"|-(?!I)){0,9999})(NaN|-?Infinity)?', re.DOTALL)
-_HALF_CHARACTER = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+# Up to a quote that is not escaped, or to where the file was cut. A repeated group would take memory for each escape.
+_STRING = rb'".*?"(?<=[^\\](?:\\\\)*")|".*'
+# `(*SKIP)(*FAIL)` passes over what was matched before it.
+_NOT_A_NUMBER = regex.compile(rb"(?:%b)(*SKIP)(*FAIL)|NaN|-?Infinity" % _STRING, regex.DOTALL)
+_HALF_CHARACTER = regex.compile(rb"(?i)(?:\\\\|\\ud[89ab]..\\ud[c-f]..)(*SKIP)(*FAIL)|\\ud[89a-f]..")
 
 
 class Source(NamedTuple):
@@ -112,16 +115,8 @@ def _standard(data: bytes) -> bytes:
     if not _is_utf8(data):
         data = decode(data).encode()
     if b"\\ud" in data or b"\\uD" in data:
-        data = _HALF_CHARACTER.sub(lambda found: found[1] or b"\\ufffd", data)
-    if b"NaN" not in data and b"Infinity" not in data:
-        return data
-    view, pieces, start, position = memoryview(data), [], 0, 0
-    while (found := _UP_TO_NAN.match(data, position)) and found.end() > position:
-        position = found.end()
-        if found[1]:
-            pieces.append(view[start : found.start(1)])
-            start = position
-    return b"null".join([*pieces, view[start:]])
+        data = _HALF_CHARACTER.sub(rb"\\ufffd", data)
+    return _NOT_A_NUMBER.sub(b"null", data) if b"NaN" in data or b"Infinity" in data else data
 
 
 def _is_utf8(data: bytes) -> bool:
