@@ -36,19 +36,20 @@ def matched(tmp_path, *chats):
     ],
 )
 def test_a_chat_matches_by_prompt_or_by_id(tmp_path, title, prompt, task):
-    found = matched(tmp_path, export(title, prompt))
-    assert list(found.transcripts) == ([task] if task else [])
-    assert found.unmatched_chats == (() if task else (title,))
-    assert set(found.unmatched_tasks) == PROMPTS.keys() - {task}
+    transcripts, report = matched(tmp_path, export(title, prompt))
+    assert list(transcripts) == ([task] if task else [])
+    unmatched = [] if task else [f"No task matches the chat “{title}”."]
+    assert report == unmatched + [f"No chat matches the task {other}." for other in PROMPTS if other != task]
 
 
 @pytest.mark.parametrize(
     "chats", [[export("One"), export("Two")], [export("m02")], [export("h10 and m02", "Reworded")]]
 )
 def test_doubt_is_listed_and_nothing_is_guessed(tmp_path, chats):
-    found = matched(tmp_path, *chats)
-    assert (found.transcripts, len(found.ambiguous)) == ({}, 1)
-    assert "h10" in found.report()[0]
+    transcripts, (doubt, *others) = matched(tmp_path, *chats)
+    assert transcripts == {}
+    assert "h10" in doubt and "written" in doubt
+    assert all(line.startswith("No chat matches") for line in others)
 
 
 @pytest.mark.parametrize("reply", [{"output": output()}, {"content": ANSWER, "sources": legacy_sources()}])
@@ -56,7 +57,7 @@ def test_the_conversation_is_written_and_nothing_else(tmp_path, reply):
     owner = {"user_id": "account-77", "user": {"email": "someone@example.org"}}
     attached = {"source": {"name": "a.txt", **owner}, "document": ["text"], "metadata": [{"created_by": "account-77"}]}
     chat = export(**{**reply, "sources": [*reply.get("sources", ()), attached]}, files=[owner], **owner)
-    text = matched(tmp_path, chat, export("Diary", "Private")).transcripts["h10"]
+    text = matched(tmp_path, chat, export("Diary", "Private"))[0]["h10"]
     assert not any(word in text for word in ("account-77", "someone@", "Discarded", "Diary", "Private"))
     transcript, problems = read(text)
     assert [(call.name, json.loads(call.arguments), call.result) for call in transcript.calls] == list(CALLS)
@@ -87,4 +88,4 @@ def test_an_export_may_have_one_chat_a_line(tmp_path):
     (tmp_path / "all.json").write_text("".join(f"{json.dumps(chat)}\n" for (chat,) in chats))
     tasks = [Task(name, name, "easy", Rubric("rubric.md", name), prompt) for name, prompt in PROMPTS.items()]
     assert match_chats(tmp_path / "all.json", tasks) == from_array
-    assert set(from_array.transcripts) == {"h10", "m02"}
+    assert set(from_array[0]) == {"h10", "m02"}

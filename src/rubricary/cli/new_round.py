@@ -37,9 +37,8 @@ def command(name: str, root: Path, export: Path | None, ids: tuple[str, ...]) ->
     if export:
         from rubricary.writing.chat_import import match_chats
 
-        matched = match_chats(export, corpus.tasks, tasks)
-        transcripts = matched.transcripts
-        for line in matched.report():
+        transcripts, report = match_chats(export, corpus.tasks, tasks)
+        for line in report:
             say(printable(mask(line, corpus.settings.redact)))
 
     written = kept = 0

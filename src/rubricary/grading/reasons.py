@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rubricary.grading.verbatim import span
 from rubricary.model.diagnostics import printable
+from rubricary.model.english import shortened
 from rubricary.model.transcript import Call, Transcript
 from rubricary.reading.inline import plain
 from rubricary.trail.values.terms import fold
@@ -40,7 +41,7 @@ class Reasons:
         for wanted in (whole, _trimmed(whole)):
             for place, line, folded in self._passages:
                 if found := _as_words(wanted).search(folded):
-                    return f"From {place}: {span(_shortened(line[found.start() : found.end()]))}"
+                    return f"From {place}: {span(shortened(line[found.start() : found.end()], _LONGEST))}"
         return ""
 
     def _checked(self, quoted: re.Match[str]) -> str:
@@ -51,7 +52,7 @@ class Reasons:
 
 def inert(text: str) -> str:
     """One line of Markdown that holds no link, picture, tag or comment. Its code spans stay."""
-    return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", _shortened(_one_line(text)))
+    return _CODE_OR_MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", shortened(_one_line(text), _LONGEST))
 
 
 def _passages(transcript: Transcript) -> Iterator[tuple[str, str]]:
@@ -81,7 +82,3 @@ def _folded(line: str) -> str:
 
 def _trimmed(quote: str) -> str:
     return quote.strip("\"'` .,;…")
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _LONGEST else f"{line[:_LONGEST]}…"

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rubricary.model.corpus import Task
 from rubricary.model.diagnostics import RubricaryError
-from rubricary.model.value import Value
 from rubricary.reading.text import read_text
 from rubricary.reading.transcripts.cleaning import without_controls
 from rubricary.reading.transcripts.items import text_of
@@ -31,24 +30,11 @@ _TITLE_WORD = re.compile(r"[^\W_]+(?:[-_.][^\W_]+)*")
 _TITLE_LABEL = re.compile(r"\W*([\w.-]+?)(?:\s*$|\s*[:\])|/—]|\s[-–]\s|\sv\d)")
 
 
-class Import(Value, frozen=True):
-    """`transcripts` maps a task's id to its result.json. Each of `ambiguous` is a sentence."""
+def match_chats(export: Path, tasks: Sequence[Task], only: Sequence[Task] = ()) -> tuple[dict[str, str], list[str]]:
+    """Each task's result.json by its id, and a sentence on each chat or task that is left over.
 
-    transcripts: dict[str, str]
-    unmatched_tasks: tuple[str, ...]
-    unmatched_chats: tuple[str, ...]
-    ambiguous: tuple[str, ...]
-
-    def report(self) -> list[str]:
-        return [
-            *self.ambiguous,
-            *(f"No task matches the chat “{title}”." for title in self.unmatched_chats),
-            *(f"No chat matches the task {task}." for task in self.unmatched_tasks),
-        ]
-
-
-def match_chats(export: Path, tasks: Sequence[Task], only: Sequence[Task] = ()) -> Import:
-    """Even for `only` some, a chat is matched against all the `tasks`, since it may be another's."""
+    Even for `only` some, a chat is matched against all the `tasks`, since it may be another's.
+    """
     matcher = _Matcher(tasks)
     claims: dict[str, list[Json]] = {task.id: [] for task in only or tasks}
     unmatched, ambiguous, in_doubt = [], [], set()
@@ -62,15 +48,15 @@ def match_chats(export: Path, tasks: Sequence[Task], only: Sequence[Task] = ()) 
             in_doubt.update(ids)
             ambiguous.append(f"The chat “{_title(chat)}” fits {' and '.join(ids)}, so it is not written.")
         else:
-            unmatched.append(_title(chat))
+            unmatched.append(f"No task matches the chat “{_title(chat)}”.")
     for task, rivals in claims.items():
         if len(rivals) > 1:
             titles = ", ".join(f"“{_title(chat)}”" for chat in rivals)
             way_out = "Export the right one by itself, and save it as result.json."
             ambiguous.append(f"{len(rivals)} chats match {task} ({titles}), so none is written. {way_out}")
     transcripts = {task: _transcript(found[0]) for task, found in claims.items() if len(found) == 1}
-    missing = tuple(task for task, found in claims.items() if not found and task not in in_doubt)
-    return Import(transcripts, missing, tuple(unmatched), tuple(ambiguous))
+    missing = [f"No chat matches the task {task}." for task in claims if not claims[task] and task not in in_doubt]
+    return transcripts, [*ambiguous, *unmatched, *missing]
 
 
 def _read_export(export: Path) -> list[Json]:

@@ -4,18 +4,15 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from string import Template
 from typing import NamedTuple, Self
 
 from rubricary.reading.text import decode
 from rubricary.review.project import CONFIG_NAMES
-from rubricary.writing.wheel import wheel, wheel_name
+from rubricary.writing.wheel import PACKAGE, wheel, wheel_name
 
-_PACKAGE = files("rubricary")
-_STARTER = _PACKAGE / "writing" / "starter"
+_STARTER = PACKAGE / "writing" / "starter"
 _IGNORES_THE_SITE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:/|\*\*/)?site(?:/\**)?\s*$")
 # A line that names Rubricary, but not by a path of this machine or by an earlier wheel of `init`'s.
 _OWN_REQUIREMENT = re.compile(r"(?im)^(?!.*(?:file:|\.github/rubricary-))[^#\n]*rubricary")
@@ -41,7 +38,7 @@ class Project(NamedTuple):
 
 
 def starter_corpus(root: Path) -> dict[Path, str]:
-    return dict(_copied(_STARTER / "corpus", root))
+    return _copied(_STARTER / "corpus", root)
 
 
 def site_files(project: Project) -> dict[Path, str]:
@@ -49,7 +46,7 @@ def site_files(project: Project) -> dict[Path, str]:
     # MkDocs takes either for the home page, and drops README.md beside an index.md.
     own_home = next((name for name in ("index.md", "README.md") if (docs / name).exists()), None)
     config = Template((_STARTER / "project" / "mkdocs.yml").read_text("utf-8")).substitute(
-        theme=re.sub(r"(?m)^#.*\n", "", (_PACKAGE / "mkdocs" / "defaults.yml").read_text("utf-8")),
+        theme=re.sub(r"(?m)^#.*\n", "", (PACKAGE / "mkdocs" / "defaults.yml").read_text("utf-8")),
         home=own_home or "index.md",
         corpus=_quoted(relative(project.corpus, project.site)),
     )
@@ -77,7 +74,7 @@ def ci_files(project: Project) -> dict[Path, str | bytes]:
         # `${{` would start an expression of GitHub's, even inside quotes.
         return _quoted(relative(places[found[1]], repository))[1:-1].replace("${{", "${{ '$' }}{{")
 
-    workflows = _copied(_PACKAGE / "writing" / "workflows", repository / ".github" / "workflows")
+    workflows = _copied(PACKAGE / "writing" / "workflows", repository / ".github" / "workflows").items()
     written: dict[Path, str | bytes] = {path: re.sub("__(CORPUS|SITE)__", place, text) for path, text in workflows}
     if not _OWN_REQUIREMENT.search(_requirements(project)):
         written[repository / ".github" / wheel_name()] = wheel()
@@ -116,12 +113,9 @@ def _config_in(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
 
 
-def _copied(source: Traversable, target: Path) -> Iterator[tuple[Path, str]]:
-    for entry in sorted(source.iterdir(), key=lambda entry: entry.name):
-        if entry.is_dir():
-            yield from _copied(entry, target / entry.name)
-        else:
-            yield target / entry.name, entry.read_text("utf-8")
+def _copied(source: Path, target: Path) -> dict[Path, str]:
+    files = filter(Path.is_file, sorted(source.rglob("*")))
+    return {target / file.relative_to(source): file.read_text("utf-8") for file in files}
 
 
 def _quoted(text: str) -> str:

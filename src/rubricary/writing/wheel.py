@@ -7,7 +7,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 _WHEEL = "Wheel-Version: 1.0\nGenerator: rubricary\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -17,8 +17,8 @@ def wheel_name() -> str:
 
 def wheel() -> bytes:
     installed, info = metadata.distribution("rubricary"), f"{_stem()}.dist-info"
-    paths = (path for path in sorted(_PACKAGE.rglob("*")) if path.is_file() and path.suffix != ".pyc")
-    members = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    paths = (path for path in sorted(PACKAGE.rglob("*")) if path.is_file() and path.suffix != ".pyc")
+    members = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
     for name in ("METADATA", "entry_points.txt"):
         members[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
     members[f"{info}/WHEEL"] = _WHEEL.encode()
