@@ -186,6 +186,15 @@ def test_a_transcript_that_is_too_long_is_said_to_be_and_gets_no_mark(model, cor
     assert sent(model).count("word ") >= (words - 1) * LINES
 
 
+def test_resuming_with_a_lower_limit_keeps_the_marks_that_were_given(model, corpus):
+    grade(model, corpus, [*[lenient] * (LINES - 1), says("")])
+    done = grade(model, corpus, [lenient], "--max-characters", "500")
+    assert (done.exit_code, model.requests) == (1, [])
+    assert "Raise --max-characters" in done.stderr
+    assert grade(model, corpus, [lenient]).exit_code == 0
+    assert (len(model.requests), result(corpus).score) == (1, 10)
+
+
 @pytest.mark.parametrize(
     ("words", "kept"),
     [

@@ -27,6 +27,7 @@ from rubricary.recording.recorder import real_keys
 from rubricary.scoring import score_marks
 
 _MOST_FAILURES_RUNNING = 3
+_TOO_LONG = "The transcript is too long for the judge, so nothing is marked."
 
 
 class Options(NamedTuple):
@@ -80,8 +81,9 @@ class Judge:
         try:
             await self._fill(sheet, answer, transcript, notes)
         except TooLongError as error:
+            # Its earlier marks may rest on a part of the packet too.
             sheet.clear()
-            notes = [f"The transcript is too long for the judge, so nothing is marked. {self._masked(str(error))}"]
+            notes = [f"{_TOO_LONG} {self._masked(str(error))}"]
         except asyncio.CancelledError:
             if len(sheet.open_places) < before:
                 sheet.save(["The judge was interrupted."])
@@ -97,10 +99,12 @@ class Judge:
         return "graded", f"{format_points(score.value or Decimal(0))}/{format_points(rubric.max)}"
 
     async def _fill(self, sheet: JudgedSheet, answer: Answer, transcript: Transcript, notes: list[str]) -> None:
-        """Raises `TooLongError`."""
+        """Raises `TooLongError` if the server refuses or cuts the packet."""
         text = packet(self._corpus, answer.task, transcript)
         if len(text) > self._options.max_characters:
-            raise TooLongError(f"With its rubric it has {len(text):,} characters. Raise --max-characters to send it.")
+            size = f"With its rubric it has {len(text):,} characters."
+            notes.append(f"{_TOO_LONG} {size} Raise --max-characters to send it.")
+            return
         blind = Blindfold(self._corpus, answer.task, transcript)
         reasons = Reasons(transcript, text, blind)
         text += blind(asking.reminder(transcript.final_text))
