@@ -1,7 +1,6 @@
 """The files of an imported task and run, in the forms that `new-task`, `new-round` and `record` write."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from textwrap import indent
 
@@ -119,15 +118,12 @@ def _order(items: tuple[Item, ...]) -> list[int]:
 
 @cache
 def _scoring(items: tuple[Item, ...]) -> str:
-    lines = list(_lines(items))
-    criteria = [each for each in lines if isinstance(each, Criterion)]
-    return "\n".join(scoring_lines(criteria, [each for each in lines if isinstance(each, Deduction)]))
-
-
-def _lines(items: tuple[Item, ...]) -> Iterator[Criterion | Deduction]:
+    criteria, rules = [], []
     for item in (items[place] for place in _order(items)):
         words, guidance = text.line(item.text) or "(no text)", text.line(item.guidance, _FACT_LENGTH)
         if item.points >= 0:
-            yield Criterion("", _category(item), words, item.points, 0, guidance)
+            criteria.append(Criterion("", _category(item), words, item.points, 0, guidance))
         else:
-            yield Deduction("", words, "points", -item.points, 0, set_wide=is_set_wide(words), guidance=guidance)
+            is_shared = is_set_wide(words)
+            rules.append(Deduction("", words, "points", -item.points, 0, set_wide=is_shared, guidance=guidance))
+    return "\n".join(scoring_lines(criteria, rules))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from rubricary.importing.values import Batch, Case, Figure, Run
+from rubricary.importing.values import Batch, Case, Run
 
 # Marks are written with six decimals.
 _SAME_WITHIN = 1e-5
@@ -13,12 +13,12 @@ def round_report(batch: Batch) -> Iterator[str]:
     cases = {case.id: case for case in batch.cases}
     graded = [(cases[task], [run for run in runs if run.is_graded]) for task, runs in batch.runs.items()]
     graded = [(case, runs) for case, runs in graded if runs]
-    rows = [(each, _ours(each, graded)) for each in batch.figures]
+    rows = [(each, _ours(graded, each.item)) for each in batch.figures]
     differs = any(ours is None or abs(ours - figure.value) > _SAME_WITHIN for figure, ours in rows)
     table = [("", batch.tool, "Rubricary"), *((each.name, _shown(each.value), _shown(ours)) for each, ours in rows)]
     # Where a tool reports each criterion by itself, only we have a whole score.
     if all(each.item for each in batch.figures) and (not rows or any(len(case.items) > 1 for case in batch.cases)):
-        table.append(("share of all points", "none", _shown(_ours(Figure("", 0), graded))))
+        table.append(("share of all points", "none", _shown(_ours(graded))))
     width = max(len(row[0]) for row in table)
     yield from (f"{name:{width}}  {theirs:>11}  {ours:>11}" for name, theirs, ours in table)
     if differs:
@@ -34,13 +34,13 @@ def _shown(mean: float | None) -> str:
     return "none" if mean is None else f"{mean:.4f}"
 
 
-def _ours(figure: Figure, graded: list[tuple[Case, list[Run]]]) -> float | None:
-    """Runs are averaged within a task first, as on the site."""
+def _ours(graded: list[tuple[Case, list[Run]]], item: str = "") -> float | None:
+    """The mean for one item, or else of whole scores. Runs are averaged within a task first, as on the site."""
     means = []
     for case, runs in graded:
         texts = [item.text for item in case.items]
-        if not figure.item:
+        if not item:
             means.append(fmean(case.share(run) for run in runs))
-        elif figure.item in texts:
-            means.append(fmean(run.verdicts[texts.index(figure.item)].points or 0 for run in runs))
+        elif item in texts:
+            means.append(fmean(run.verdicts[texts.index(item)].points or 0 for run in runs))
     return fmean(means) if means else None
