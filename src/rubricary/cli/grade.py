@@ -32,12 +32,12 @@ def command(
     from rubricary.grading.judge import Judge, Options
     from rubricary.privacy import mask
 
-    network, endpoint = asking.connect(KEY_VARIABLE)
+    _, endpoint = asking.connect(KEY_VARIABLE)
     corpus = load_publishable(root)
     answers = answers_in(chosen_tasks(corpus, ids), name)
     file_name = worksheet_name(_named_after(mask(asking.model, corpus.settings.redact)) if grader is None else grader)
     options = Options(file_name, asking.temperature, asking.max_tokens, max_characters)
-    judge = Judge(corpus, endpoint, options, network.keyring.masks, say_progress)
+    judge = Judge(corpus, endpoint, options, say_progress)
     run_until_interrupted(judge.grade(answers, asking.concurrency), endpoint, "mark so far")
     tally = judge.tally
     others = {state.capitalize(): tally[state] for state in ("kept", "unfinished", "skipped", "withheld")}

@@ -48,7 +48,7 @@ def command(
     if system_prompt is None:
         system_prompt = next((each.system_prompt for each in corpus.settings.rounds if each.name == name), "")
     options = Options(system_prompt.strip(), asking.temperature, asking.max_tokens, max_turns, len(set(servers)))
-    recorder = Recorder(corpus, endpoint, options, network.keyring.masks, say_progress)
+    recorder = Recorder(corpus, endpoint, options, say_progress)
 
     async def record() -> None:
         tools = await discover_tools(network.web, servers, corpus.settings.redact)

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,12 +19,9 @@ from rubricary.grading.sheet import JudgedSheet, is_open
 from rubricary.model.corpus import Corpus
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.rubric import Criterion, Deduction
-from rubricary.model.settings import Redact
 from rubricary.model.transcript import Transcript
 from rubricary.model.value import format_points
-from rubricary.privacy import mask
 from rubricary.recording.endpoint import Endpoint, NoReplyError, Reply
-from rubricary.recording.recorder import real_keys
 from rubricary.scoring import score_marks
 
 _MOST_FAILURES_RUNNING = 3
@@ -40,11 +38,9 @@ class Options(NamedTuple):
 class Judge:
     """`tally` counts answers as `graded`, `unfinished`, `kept`, `skipped` and `withheld`."""
 
-    def __init__(
-        self, corpus: Corpus, endpoint: Endpoint, options: Options, keys: Redact, say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, corpus: Corpus, endpoint: Endpoint, options: Options, say: Callable[[str], None]) -> None:
         self._corpus, self._endpoint, self._options, self._say = corpus, endpoint, options, say
-        self._keys = real_keys(keys)
+        self._masked = partial(endpoint.masked, rules=corpus.settings.redact)
         self._hopeless = ""
         self.tally: Counter[str] = Counter()
 
@@ -143,6 +139,3 @@ class Judge:
             raise
         counts.require_whole(prompt, reply)
         return reply
-
-    def _masked(self, text: str) -> str:
-        return mask(mask(text, self._keys), self._corpus.settings.redact)

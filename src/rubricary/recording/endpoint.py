@@ -9,11 +9,14 @@ import openai
 from rubricary.live import addresses
 from rubricary.live.network import Network
 from rubricary.model.diagnostics import RubricaryError
+from rubricary.model.settings import Redact
 from rubricary.privacy import mask
 
 Json = dict[str, Any]
 
 _QUOTED_LENGTH = 300
+# A shorter key is a stand-in such as `x` or `ollama`, and masking it would garble the answers.
+_SHORTEST_KEY = 8
 _HINTS = {401: " Check the key.", 404: " Check --model, and --url, which often ends in /v1."}
 
 
@@ -79,6 +82,8 @@ class Endpoint:
 
     def __init__(self, url: str, model: str, network: Network, *, timeout: float, retries: int) -> None:
         self.model, self._timeout, self._keys = model, timeout, network.keyring.masks
+        real = tuple(key for key in self._keys.patterns if len(key) >= _SHORTEST_KEY)
+        self.real_keys = msgspec.structs.replace(self._keys, patterns=real)
         origin = _origin(url)
         self._is_openai = origin[1] == "api.openai.com"
         # The library would send the account in its own variables to any address.
@@ -92,6 +97,10 @@ class Endpoint:
         self._client = openai.AsyncOpenAI(
             base_url=base, api_key="unused", timeout=timeout, max_retries=retries, http_client=http
         )
+
+    def masked(self, text: str, rules: Redact) -> str:
+        """Without the keys, which a server may echo, or anything that the corpus hides."""
+        return mask(mask(text, self.real_keys), rules)
 
     async def aclose(self) -> None:
         await self._client.close()

@@ -3,28 +3,19 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from rubricary.model.corpus import Corpus, Task
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.english import count
-from rubricary.model.settings import Redact
-from rubricary.privacy import MASK, mask, mask_within
+from rubricary.privacy import MASK, mask_within
 from rubricary.recording import folders
 from rubricary.recording.conversation import Conversation, Options, Question
 from rubricary.recording.endpoint import Endpoint, NoReplyError
 from rubricary.recording.questions import question_for, tools_file, why_no_prompt
 from rubricary.recording.tools import Tool
-
-# A shorter key is a stand-in such as `x` or `ollama`, and masking it would garble the answers.
-_SHORTEST_KEY = 8
-
-
-def real_keys(keys: Redact) -> Redact:
-    return replace(keys, patterns=tuple(key for key in keys.patterns if len(key) >= _SHORTEST_KEY))
 
 
 class Run(NamedTuple):
@@ -35,11 +26,9 @@ class Run(NamedTuple):
 class Recorder:
     """`tally` counts runs as `recorded`, `failed`, `kept` and `skipped`. `say` takes each line of progress."""
 
-    def __init__(
-        self, corpus: Corpus, endpoint: Endpoint, options: Options, keys: Redact, say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, corpus: Corpus, endpoint: Endpoint, options: Options, say: Callable[[str], None]) -> None:
         self._corpus, self._endpoint, self._say = corpus, endpoint, say
-        self._keys = real_keys(keys)
+        self._masked = partial(endpoint.masked, rules=corpus.settings.redact)
         self._options = options._replace(system_prompt=self._masked(options.system_prompt))
         self._planned = 0
         self._hopeless = False
@@ -110,8 +99,8 @@ class Recorder:
                 self._save(run, conversation, None)
 
     def _save(self, run: Run, conversation: Conversation, failure: NoReplyError | None) -> None:
-        transcript = conversation.transcript(failure)
-        if not folders.save(run.folder, mask_within(transcript, self._keys) if self._keys.patterns else transcript):
+        transcript, keys = conversation.transcript(failure), self._endpoint.real_keys
+        if not folders.save(run.folder, mask_within(transcript, keys) if keys.patterns else transcript):
             state, outcome = "kept", "was recorded meanwhile by something else, which is kept."
         elif failure:
             state, outcome = "failed", f"failed. {self._masked(str(failure))}"
@@ -122,6 +111,3 @@ class Recorder:
         self.tally[state] += 1
         done = self.tally["recorded"] + self.tally["failed"]
         self._say(f"[{done}/{self._planned}] {run.folder.as_posix()}: {outcome}")
-
-    def _masked(self, text: str) -> str:
-        return mask(mask(text, self._keys), self._corpus.settings.redact)
