@@ -41,13 +41,6 @@ class _Cited(Value, frozen=True):
         return as_marked(self.task, self.grade)[0] if self.grade else self.task
 
 
-class _Version(Value, frozen=True):
-    name: str
-    results: Export
-    prefix: str
-    files: set[str]
-
-
 def link(corpus: Corpus, target: Target, site_url: str) -> Link:
     """The snippet gives the score that the link will show."""
     version, warnings = _newest_version(corpus)
@@ -69,21 +62,18 @@ def link(corpus: Corpus, target: Target, site_url: str) -> Link:
     return Link(url, snippet(cited.task, cited.grade, url, cited.key, target.part), tuple(warnings))
 
 
-def _newest_version(corpus: Corpus) -> tuple[_Version | None, list[str]]:
+def _newest_version(corpus: Corpus) -> tuple[pages.Published | None, list[str]]:
     unpinned = "No version is published here, so this link is not permanent. Run `rubricary publish VERSION`"
     try:
         repository = find_repository(corpus.root)
     except GitError:
         return None, [f"{unpinned} from a git repository."]
-    tip = pages.newest_tip(repository)
-    name = pages.latest(pages.versions(repository, tip))
-    if not name:
+    branch = pages.newest(repository)
+    if not (name := branch.latest):
         return None, [f"{unpinned}, or fetch {pages.BRANCH}."]
-    results = pages.published_results(repository, tip, name)
-    if results is None:
+    if (version := branch.published(name)) is None:
         raise RubricaryError(f"Version {name} has no readable {urls.RESULTS_JSON}. Publish a new version.")
-    version = _Version(name, results, pages.prefix_of(repository, tip, name), set(pages.files(repository, tip, name)))
-    waiting = pages.remote_name(repository) and not pages.is_pushed(repository, tip, name)
+    waiting = pages.remote_name(repository) and not branch.is_pushed(name)
     return version, [f"Version {name} is not pushed yet, so others cannot open it."] if waiting else []
 
 

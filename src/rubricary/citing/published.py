@@ -14,14 +14,13 @@ def pages_for_review(repository: Repository, corpus: Corpus, base: Export) -> tu
     address = site_address(corpus)
     if not address:
         return {}, ""
-    remote = pages.remote_name(repository)
-    tip = pages.pushed_tip(repository) if remote else repository.commit(pages.LOCAL)
-    version = pages.latest(pages.versions(repository, tip))
-    if results := pages.published_results(repository, tip, version):
-        prefix, note = pages.prefix_of(repository, tip, version), f"Links lead to version {version}, as published."
+    branch = pages.pushed(repository) if pages.remote_name(repository) else pages.local(repository)
+    version = branch.latest
+    if published := branch.published(version):
+        results, prefix, note = published.results, published.prefix, f"Links lead to version {version}, as published."
     else:
         # A clone that does not follow gh-pages cannot see the versions, but `latest` needs no name.
-        version = urls.LATEST if remote and not pages.follows_branch(repository, remote) else ""
+        version = urls.LATEST if pages.may_miss_versions(repository) else ""
         results, prefix, note = base, site_prefix(corpus), "Links lead to the site as it is published."
     found = {("", standing.round): urls.round_page(standing.round) for standing in results.leaderboard}
     found |= {(task.id, ""): urls.task(task.id) for task in results.tasks}

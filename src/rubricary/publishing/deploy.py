@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-import msgspec
 from mike.versions import Versions  # type: ignore[import-untyped]
+from msgspec.structs import asdict, replace
 
 from rubricary import urls
 from rubricary.model.diagnostics import RubricaryError
-from rubricary.publishing import order, pages, root, size, trees
-from rubricary.publishing.pages import VERSIONS, Source
-from rubricary.revisions.git import GitError, Repository
+from rubricary.publishing import order, root, size, trees
+from rubricary.publishing.pages import VERSIONS, Branch, Source
+from rubricary.revisions.git import Entry, GitError, Repository
 
 # What a publish writes at the root, beside the version's own folder.
 SHARED_FILES = frozenset((urls.LATEST, VERSIONS, root.NO_JEKYLL, root.HOME, root.NOT_FOUND))
@@ -29,38 +29,36 @@ def store_site(repository: Repository, site: Path) -> str:
     return trees.of_files(repository, trees.store_files(repository, site, files))
 
 
-def add_version(
-    repository: Repository, base: str | None, site: str, version: str, source: Source, as_latest: bool | None
-) -> str:
-    """The commit that adds the tree `site` to `base`. No ref moves, so an interruption changes nothing."""
-    latest = order.latest_with(pages.versions(repository, base), version, as_latest)
-    listed = _listed_with(repository, base, version, source, latest)
-    before = repository.listing(base)
-    folders = {name: before[name] for name in before if listed.find(name)}
+def add_version(base: Branch, site: Entry, version: str, source: Source, as_latest: bool | None) -> Branch:
+    """A commit on top of `base`. No ref moves, so an interruption changes nothing."""
+    repository, latest = base.repository, order.latest_with(base.versions, version, as_latest)
+    listed, newest = _listed_with(base, version, source, latest), site if latest == version else base.site(latest)
+    folders = {name: entry for name, entry in base.top.items() if listed.find(name)}
     # An alias is a copy. Redirects would lose badges and data, and GitHub Pages does not always follow a symbolic link.
-    folders |= dict.fromkeys((version, *listed[version].aliases), trees.folder(site))
-    if latest not in folders:
-        raise RubricaryError(f"{VERSIONS} lists {latest}, which {pages.BRANCH} lacks. Run `mike delete {latest}`.")
-    folders[urls.LATEST] = folders[latest]
-    take_over = root.holds_plain_site(repository, base) and (bool(source.config) or root.holds_corpus(repository, base))
-    outside = {name: entry for name, entry in before.items() if name not in folders}
-    outside = root.leading_to_latest(repository, outside, before.get(urls.LATEST), folders[latest], latest, take_over)
+    folders |= dict.fromkeys((version, *listed[version].aliases), site) | {urls.LATEST: newest}
+    take_over = root.holds_plain_site(base) and (bool(source.config) or root.holds_corpus(base))
+    outside = {name: entry for name, entry in base.top.items() if name not in folders}
+    outside = root.leading_to_latest(repository, outside, base.top.get(urls.LATEST), newest, latest, take_over)
     outside |= trees.store_texts(repository, {VERSIONS: listed.dumps() + "\n"})
     tree = trees.of_top_level(repository, outside | folders)
-    parent = ("-p", base) if base else ()
-    is_new = before.get(version) != folders[version]
+    parent = ("-p", base.tip) if base.tip else ()
+    is_new = base.top.get(version) != site
     message = f"Publish {version} from {source.commit[:12]}" if is_new else f"Make {latest} the latest"
-    return repository.text("commit-tree", tree, *parent, "-m", message, env=_identity(repository))
+    return Branch(repository, repository.text("commit-tree", tree, *parent, "-m", message, env=_identity(repository)))
 
 
-def _listed_with(repository: Repository, base: str | None, version: str, source: Source, latest: str) -> Versions:
+def make_latest(base: Branch, version: str) -> Branch:
+    return add_version(base, base.site(version), version, replace(base.versions[version].properties, latest=True), True)
+
+
+def _listed_with(base: Branch, version: str, source: Source, latest: str) -> Versions:
     try:
-        listed = Versions.loads(pages.versions_file(repository, base))
+        listed = Versions.loads(base.versions_file)
         entry = listed.add(version)
         listed.update(latest, aliases=[urls.LATEST], update_aliases=True)
     except (KeyError, ValueError) as error:
         raise RubricaryError(f"mike cannot add {version} to {VERSIONS} ({error}). Nothing was changed.") from error
-    for name, value in msgspec.structs.asdict(source).items():
+    for name, value in asdict(source).items():
         if value is not None:
             entry.set_property(name, value)
     return listed

@@ -5,19 +5,17 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from rubricary.model.changes import Release
 from rubricary.model.corpus import Corpus
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.value import Value
 from rubricary.publishing import order, pages, root, source, sync
-from rubricary.publishing.deploy import SHARED_FILES, add_version, store_site
-from rubricary.publishing.pages import BRANCH, LOCAL, Source
+from rubricary.publishing.deploy import SHARED_FILES, add_version, make_latest, store_site
+from rubricary.publishing.pages import BRANCH, LOCAL, Branch, Source
 from rubricary.publishing.size import size_notes
 from rubricary.results import read_corpus
 from rubricary.review.earlier import changes_since_version
-from rubricary.revisions.git import GitError, Repository, find_repository
+from rubricary.revisions.git import Entry, GitError, Repository, find_repository
 
 # Given a corpus's folder, a mkdocs.yml if any, an empty folder for the site and the folder to work in, it builds the
 # site and returns what it read. Markdown extensions and hooks read files from the working folder.
@@ -60,11 +58,11 @@ class _Publisher:
                 raise RubricaryError("There is no remote `origin` to push to. Run `git remote add origin URL`.")
             sync.fetch(repository, self._remote)
         if not self._config:
-            for tip in (repository.commit(LOCAL), pages.pushed_tip(repository)):
-                _require_no_other_site(repository, tip)
+            _require_no_other_site(pages.local(repository))
+            _require_no_other_site(pages.pushed(repository))
         replacing = version if request.force else ""
         sync.catch_up(repository, replacing, self._rebuild)
-        had_plain_site = root.holds_plain_site(repository, repository.commit(LOCAL))
+        had_plain_site = root.holds_plain_site(pages.local(repository))
         if not request.force and self._needs_no_build():
             self._notes.append(f"{version} was already built, and is as it was.")
         else:
@@ -79,68 +77,60 @@ class _Publisher:
 
     def _needs_no_build(self) -> bool:
         """A version that exists can still be made the latest, or be pushed if this commit made it."""
-        repository, request = self._repository, self._request
-        tip = repository.commit(LOCAL)
-        published = pages.versions(repository, tip)
-        if (entry := published.get(request.version)) is None:
+        branch, request = pages.local(self._repository), self._request
+        if (entry := branch.versions.get(request.version)) is None:
             return False
-        is_latest = pages.latest(published) == request.version
+        is_latest = branch.latest == request.version
         if request.latest and not is_latest:
-            site = pages.top_level(repository, tip).get(request.version, "")
-            moved = add_version(repository, tip, site, request.version, replace(entry.properties, latest=True), True)
-            return sync.move_branch(repository, tip, moved) or self._needs_no_build()
-        if request.latest is False and is_latest and len(published) > 1:
+            return sync.move_branch(branch, make_latest(branch, request.version)) or self._needs_no_build()
+        if request.latest is False and is_latest and len(branch.versions) > 1:
             raise RubricaryError(
                 f"{request.version} is already built, and is the latest. "
                 "To change that, run `rubricary publish VERSION --latest` with another published version."
             )
         if not request.push:
             return False
-        if not pages.is_pushed(repository, tip, request.version):
+        if not branch.is_pushed(request.version):
             return entry.properties.commit == self._head
         # All that is left to push is a move of `latest`.
-        return bool(request.latest) and tip != pages.pushed_tip(repository)
+        return bool(request.latest) and branch.tip != pages.pushed(self._repository).tip
 
     def _add(self) -> None:
         repository, request, version = self._repository, self._request, self._request.version
-        built: dict[pages.Baseline, str] = {}
+        built: dict[pages.Baseline, Entry] = {}
         while True:
-            tip = repository.commit(LOCAL)
-            _require_free(repository, tip, version, request.force)
-            previous = order.previous_of(pages.versions(repository, tip), version)
-            origin = Source(self._head, previous, self._config, request.latest)
+            branch = pages.local(repository)
+            _require_free(branch, version, request.force)
+            origin = Source(self._head, order.previous_of(branch.versions, version), self._config, request.latest)
             # If somebody publishes meanwhile, the page of changes may have to start from their version.
-            if (baseline := pages.baseline(repository, tip, previous)) not in built:
-                built[baseline] = self._site(version, origin, tip)
-            added = add_version(repository, tip, built[baseline], version, origin, request.latest)
-            if sync.move_branch(repository, tip, added):
+            if (baseline := branch.baseline(origin.previous)) not in built:
+                built[baseline] = self._site(version, origin, branch)
+            if sync.move_branch(branch, add_version(branch, built[baseline], version, origin, request.latest)):
                 self._notes += source.left_out_notes(repository, request.config)
                 return
 
-    def _rebuild(self, version: str, origin: Source, tip: str) -> str:
+    def _rebuild(self, version: str, origin: Source, branch: Branch) -> Entry:
         if not self._repository.commit(origin.commit):
             raise RubricaryError(f"{version} must be built again, but its commit is gone. {sync.START_AGAIN}")
         self._notes.append(f"Others have published since {version} was built, so it was built again from its commit.")
-        return self._site(version, origin, tip)
+        return self._site(version, origin, branch)
 
-    def _site(self, version: str, origin: Source, tip: str | None) -> str:
-        """The tree of the site that `origin` gives."""
+    def _site(self, version: str, origin: Source, branch: Branch) -> Entry:
+        """The folder of the site that `origin` gives."""
         repository, is_head = self._repository, origin.commit == self._head
         config = self._config if origin.config is None else origin.config
-        published = pages.versions(repository, tip)
-        earlier = pages.published_results(repository, tip, origin.previous) if origin.previous in published else None
-        first = published.keys() <= {version} and self._knows_the_remote()
+        first = branch.versions.keys() <= {version} and self._knows_the_remote()
         with source.checkout(repository, origin.commit, config) as top, tempfile.TemporaryDirectory() as scratch:
             folder, site = top / repository.prefix, Path(scratch, "site")
             changes = None
-            if earlier:
-                built_from = published[origin.previous].properties.commit
-                changes = changes_since_version(earlier, built_from, self._corpus if is_head else read_corpus(folder))
+            if earlier := branch.published(origin.previous):
+                today = self._corpus if is_head else read_corpus(folder)
+                changes = changes_since_version(earlier.results, branch.versions[earlier.name].properties.commit, today)
             release = Release(version, origin.commit, origin.previous, changes, first)
             read = self._build(folder, top / config if config else None, site, self._working_folder(top), release)
             if is_head:
                 source.require_same(repository, self._corpus, read)
-            return store_site(repository, site)
+            return Entry("040000", "tree", store_site(repository, site))
 
     def _working_folder(self, top: Path) -> Path:
         here, real = Path.cwd().resolve(), self._repository.top.resolve()
@@ -148,13 +138,12 @@ class _Publisher:
         return same if same.is_dir() else top
 
     def _knows_the_remote(self) -> bool:
-        return self._request.push or not self._remote or pages.follows_branch(self._repository, self._remote)
+        return self._request.push or not pages.may_miss_versions(self._repository)
 
     def _outcome(self, had_plain_site: bool) -> list[str]:
         repository, request, version = self._repository, self._request, self._request.version
-        tip = repository.commit(LOCAL)
-        notes = []
-        if had_plain_site and not root.holds_plain_site(repository, tip):
+        branch, notes = pages.local(repository), []
+        if had_plain_site and not root.holds_plain_site(branch):
             notes.append(
                 f"{BRANCH} held a site from `mkdocs gh-deploy`. Its addresses now lead to `latest`, where that has the "
                 "same page. Do not run `gh-deploy` again: it would delete every version."
@@ -165,9 +154,8 @@ class _Publisher:
             notes.append(f"Published {version} on the local {BRANCH} branch. Run it again with --push to share it.")
         if not self._knows_the_remote():
             notes.append(f"This clone does not follow the remote's {BRANCH}: --push will fetch its versions.")
-        latest = pages.latest(pages.versions(repository, tip))
-        way = "" if latest == version else f" To move it, run `rubricary publish {version} --latest`."
-        return [*notes, f"`latest` is {latest}.{way}", *size_notes(repository, version)]
+        way = "" if branch.latest == version else f" To move it, run `rubricary publish {version} --latest`."
+        return [*notes, f"`latest` is {branch.latest}.{way}", *size_notes(repository, version)]
 
 
 def _require_valid_name(version: str) -> None:
@@ -186,22 +174,20 @@ def _require_branch_not_checked_out(repository: Repository) -> None:
         )
 
 
-def _require_no_other_site(repository: Repository, tip: str | None) -> None:
-    is_other = root.holds_plain_site(repository, tip) and not root.holds_corpus(repository, tip)
-    if is_other and not pages.versions(repository, tip):
+def _require_no_other_site(branch: Branch) -> None:
+    if root.holds_plain_site(branch) and not root.holds_corpus(branch) and not branch.versions:
         raise RubricaryError(
             f"{BRANCH} holds another site, from `mkdocs gh-deploy`, whose next deploy would delete every version. "
             "Add `rubricary` to the `plugins` of that site's mkdocs.yml, and each version will hold that site too."
         )
 
 
-def _require_free(repository: Repository, tip: str | None, version: str, force: bool) -> None:
-    published = pages.versions(repository, tip)
-    if version in published:
+def _require_free(branch: Branch, version: str, force: bool) -> None:
+    if version in branch.versions:
         if not force:
             raise RubricaryError(
                 f"{version} is already published, and links to it must keep showing the same grades. "
                 "Choose a new version, or replace it with --force."
             )
-    elif taken := [name for name in pages.top_level(repository, tip) if name.lower() == version.lower()]:
+    elif taken := [name for name in branch.top if name.lower() == version.lower()]:
         raise RubricaryError(f"{BRANCH} already holds {taken[0]}, so {version} is not free. Choose another name.")

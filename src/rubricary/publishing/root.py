@@ -4,7 +4,8 @@ import re
 from urllib.parse import quote
 
 from rubricary import urls
-from rubricary.publishing import pages, trees
+from rubricary.publishing import trees
+from rubricary.publishing.pages import Branch
 from rubricary.revisions.git import Entry, Repository
 
 HOME = "index.html"
@@ -24,13 +25,13 @@ _REDIRECT = """\
 """
 
 
-def holds_plain_site(repository: Repository, tip: str | None) -> bool:
+def holds_plain_site(branch: Branch) -> bool:
     """Whether the root is a site without versions, as `mkdocs gh-deploy` leaves it."""
-    return bool(_BY_MKDOCS.search(pages.read_file(repository, tip, HOME) or b""))
+    return bool(_BY_MKDOCS.search(branch.read(HOME)))
 
 
-def holds_corpus(repository: Repository, tip: str | None) -> bool:
-    return bool(repository.identify([f"{tip}:assets/rubricary"])[0])
+def holds_corpus(branch: Branch) -> bool:
+    return bool(branch.repository.identify([f"{branch.tip}:assets/rubricary"])[0])
 
 
 def leading_to_latest(

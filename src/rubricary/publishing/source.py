@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rubricary.export import document
+from rubricary.export import grade_record, task_record
 from rubricary.model.corpus import Corpus, Grade
 from rubricary.model.diagnostics import RubricaryError
 from rubricary.model.english import some_of
@@ -68,12 +68,11 @@ def require_same(repository: Repository, local: Corpus, committed: Corpus) -> No
 
 
 def _shown(corpus: Corpus) -> object:
-    results = document(corpus)
-    grades = [grade for task in corpus.tasks for grade in task.grades]
+    tasks = [task_record(task) for task in corpus.tasks]
     # A round that has only a withheld transcript shows nothing, so that file need not be committed.
-    shown = [record for grade, record in zip(grades, results.grades, strict=True) if _has_files(grade)]
-    transcripts = [each.transcript for grade in grades for each in grade.answers if each.transcript]
-    return corpus.settings, corpus.about, corpus.documents, corpus.attachments, results.tasks, shown, transcripts
+    grades = [grade_record(task, grade) for task in corpus.tasks for grade in task.grades if _has_files(grade)]
+    transcripts = [each.transcript for task in corpus.tasks for each in task.answers if each.transcript]
+    return corpus.settings, corpus.about, corpus.documents, corpus.attachments, tasks, grades, transcripts
 
 
 def _has_files(grade: Grade) -> bool:

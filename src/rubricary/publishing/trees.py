@@ -9,10 +9,6 @@ from rubricary.revisions.git import Entry, Repository
 from rubricary.revisions.snapshot import identify_files
 
 
-def folder(tree: str) -> Entry:
-    return Entry("040000", "tree", tree)
-
-
 def store_files(repository: Repository, root: Path, paths: Iterable[str]) -> dict[str, Entry]:
     """Byte for byte, whatever the repository's settings for line ends and filters."""
     blobs = identify_files(repository, root, paths, "-w", "--no-filters")
