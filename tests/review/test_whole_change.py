@@ -200,3 +200,12 @@ def test_a_version_whose_commit_is_gone_is_compared_by_its_results_and_says_so(r
         ("regraded", "10/10 → 5/10"),
     ]
     assert "not compared" in found.doubt
+
+
+def test_a_version_is_compared_without_reading_again_what_has_not_changed(repository, monkeypatch):
+    first = commit(repository, task_files("e02-other", v1=worksheet()))
+    published = document(read_corpus(repository / "corpus"))
+    commit(repository, {f"{TASK}/v1/grade.md": worksheet(cap=True)})
+    today = read_corpus(repository / "corpus")
+    monkeypatch.setattr("rubricary.results.task.TaskReader.read", None)
+    assert [each.kind for each in changes_since_version(published, first, today).changes] == ["regraded"]

@@ -33,7 +33,7 @@ def of_files(repository: Repository, files: Mapping[str, Entry]) -> str:
 
 def of_top_level(repository: Repository, entries: Mapping[str, Entry]) -> str:
     """The tree that holds these files and folders."""
-    return repository.run("mktree", "-z", "--missing", feed=_rows(entries)).decode().strip()
+    return repository.text("mktree", "-z", "--missing", feed=_rows(entries))
 
 
 def _rows(entries: Mapping[str, Entry]) -> bytes:

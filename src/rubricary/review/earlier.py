@@ -22,7 +22,7 @@ from rubricary.results import read_corpus
 from rubricary.review.difference import NOTHING, difference
 from rubricary.review.sources import Sources
 from rubricary.revisions.git import Repository, find_repository
-from rubricary.revisions.snapshot import work_tree, write_tree
+from rubricary.revisions.snapshot import work_tree, write_corpus
 from rubricary.workers import Workers, default_jobs
 
 Scoring = TypeVar("Scoring", TaskRecord, OlderRubricRecord)
@@ -47,12 +47,11 @@ def changes_since_commit(
     repository: Repository, commit: str, today: Corpus, workers: Workers
 ) -> tuple[Difference, Export]:
     """With the results that the commit had."""
-    sources, then = _read_at(repository, commit, today, workers)
-    if then is None:
-        earlier, doubt = NOTHING, "That revision has no corpus in this folder, so everything is new."
+    if sources := _read_at(repository, commit, today, workers):
+        earlier, is_sure = document(sources.then), sources.then.safe_to_publish
+        doubt = "" if is_sure else "corpus.yml had errors at that revision, so its scores are in doubt."
     else:
-        earlier = document(then)
-        doubt = "" if then.safe_to_publish else "corpus.yml had errors at that revision, so its scores are in doubt."
+        earlier, doubt = NOTHING, "That revision has no corpus in this folder, so everything is new."
     return replace(_masked_difference(earlier, today, sources), doubt=doubt), earlier
 
 
@@ -61,7 +60,7 @@ def changes_since_version(published: Export, commit: str, today: Corpus) -> Diff
     repository, sources = find_repository(today.root), None
     if commit and repository.commit(commit):
         with suppress(RubricaryError), Workers(default_jobs()) as workers:
-            sources, _ = _read_at(repository, commit, today, workers)
+            sources = _read_at(repository, commit, today, workers)
     doubt = "That version's source was not at hand, so transcripts and notes are not compared, and no text is quoted."
     if today.settings.redact.tasks:
         # A task that is gone may be withheld under another id, and only its source can clear it of that.
@@ -69,23 +68,19 @@ def changes_since_version(published: Export, commit: str, today: Corpus) -> Diff
         shown |= {old for new, olds in today.settings.former_ids.items() if new in shown for old in olds}
         published = replace(published, tasks=tuple(task for task in published.tasks if task.id in shown))
         doubt += " Removed tasks are not listed."
-    return replace(_masked_difference(published, today, sources), doubt="" if sources else doubt)
+    return replace(_masked_difference(hide(published, today.settings), today, sources), doubt="" if sources else doubt)
 
 
-def _read_at(
-    repository: Repository, commit: str, today: Corpus, workers: Workers
-) -> tuple[Sources, Corpus] | tuple[None, None]:
-    paths = repository.listing(commit, "-r", paths=[repository.pathspec])
-    if not any(path.rpartition("/")[2].lower() == "rubric.md" for path in paths):
-        return None, None
-    rules = _hidden(today.settings)
+def _read_at(repository: Repository, commit: str, today: Corpus, workers: Workers) -> Sources | None:
+    """Under today's own rules, so that the cache has every task that has not changed."""
     # With the history behind that commit, since a grade may have been marked against a still older rubric.
     with work_tree(repository, commit) as top:
-        copy = top / repository.prefix
-        blobs = write_tree(repository, f"{commit}:{repository.prefix}", copy)
-        rules = replace(rules, tasks=(*rules.tasks, *map(glob.escape, _moved_into_hiding(copy, today))))
+        copy, blobs = top / repository.prefix, write_corpus(repository, commit, top)
+        if not any(path.rpartition("/")[2].lower() == "rubric.md" for path in blobs):
+            return None
+        rules = _hidden(today.settings, *_moved_into_hiding(copy, today))
         then = read_corpus(copy, workers=workers, cache=Cache.of(today.root), redact=rules)
-        return Sources(repository, blobs, then, today), then
+        return Sources(repository, blobs, then, today)
 
 
 def _moved_into_hiding(copy: Path, today: Corpus) -> Iterator[str]:
@@ -106,7 +101,7 @@ def _lines(root: Path, task: TaskFolder) -> set[bytes]:
 
 
 def _masked_difference(earlier: Export, today: Corpus, sources: Sources | None) -> Difference:
-    found = difference(hide(earlier, today.settings), document(today), today.settings.former_ids, sources)
+    found = difference(earlier, document(today), today.settings.former_ids, sources)
 
     def masked(change: Change) -> Change:
         """Taking the markup off a text can reveal what it hid from a pattern."""
@@ -127,11 +122,11 @@ def hide(earlier: Export, settings: Settings) -> Export:
     return replace(earlier, tasks=tasks, grades=tuple(grades))
 
 
-def _hidden(settings: Settings) -> Redact:
-    """A withheld task stays withheld under its former ids."""
+def _hidden(settings: Settings, *moved: str) -> Redact:
+    """A withheld task stays withheld under its former ids, and under those that it was `moved` from."""
     rules = settings.redact
     former = (old for new, olds in settings.former_ids.items() if withholds_task(rules, new) for old in olds)
-    return replace(rules, transcripts=NO_TRANSCRIPTS.transcripts, tasks=(*rules.tasks, *map(glob.escape, former)))
+    return replace(rules, tasks=(*rules.tasks, *map(glob.escape, (*former, *moved))))
 
 
 def _redacted(task: TaskRecord, rules: Redact) -> TaskRecord:

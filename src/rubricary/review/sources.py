@@ -31,6 +31,7 @@ class Sources:
         self._repository, self._today, layout = repository, today, discover(today.root)
         # `today` may have been read with every transcript withheld.
         self._rules = read_settings(today.root, layout.settings).settings.redact
+        self.then = then
         self.old_tasks = {task.id: task for task in then.tasks}
         self.new_tasks = {task.id: task for task in today.tasks}
         files = (path for task in layout.tasks for answer in task.answers for path in answer.files)

@@ -48,8 +48,8 @@ class Repository(Value, frozen=True):
             raise GitError(f"git {arguments[0]} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
         return done.stdout
 
-    def text(self, *arguments: str, online: bool = False, env: Mapping[str, str] = {}) -> str:
-        return os.fsdecode(self.run(*arguments, online=online, env=env)).rstrip("\r\n")
+    def text(self, *arguments: str, feed: bytes = b"", online: bool = False, env: Mapping[str, str] = {}) -> str:
+        return os.fsdecode(self.run(*arguments, feed=feed, online=online, env=env)).rstrip("\r\n")
 
     def fields(self, *arguments: str) -> list[str]:
         """The output of a command that was given `-z`."""

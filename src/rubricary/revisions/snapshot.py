@@ -3,14 +3,19 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from rubricary.revisions.git import GitError, Repository
+from rubricary.workers import default_jobs
+
+Done = TypeVar("Done")
 
 _SYMLINK = "120000"
-_BATCH = 1000
+_BATCH = 500
 
 
 @contextmanager
@@ -47,48 +52,60 @@ def _link(repository: Repository, commit: str, top: Path, records: Path) -> None
     _run_in(top, "read-tree", commit)
 
 
-def _run_in(top: Path, *arguments: str) -> str:
+def _run_in(top: Path, *arguments: str, feed: bytes = b"") -> str:
     options = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.sparseCheckout=false")
-    return Repository(top).text(*options, *arguments, env={"GIT_WORK_TREE": str(top)})
+    return Repository(top).text(*options, *arguments, feed=feed, env={"GIT_WORK_TREE": str(top)})
 
 
 def identify_files(repository: Repository, root: Path, paths: Iterable[str], *options: str) -> dict[str, str]:
     """The blob of each file under `root` that can be read. `options` are for `git hash-object`."""
     folder = root.resolve().as_posix()
-    names = [name for name in paths if (root / name).is_file() and os.access(root / name, os.R_OK)]
-    escaped = (re.sub(r'["\\]', r"\\\g<0>", f"{folder}/{name}").replace("\n", r"\n") for name in names)
-    feed = os.fsencode("".join(f'"{path}"\n' for path in escaped))
-    blobs = repository.run("hash-object", *options, "--stdin-paths", feed=feed).decode().split() if names else []
-    return dict(zip(names, blobs, strict=True))
+
+    def identify(batch: list[str]) -> dict[str, str]:
+        files = {name: file for name in batch if _is_readable(file := f"{folder}/{name}")}
+        escaped = (re.sub(r'["\\]', r"\\\g<0>", file).replace("\n", r"\n") for file in files.values())
+        feed = os.fsencode("".join(f'"{path}"\n' for path in escaped))
+        blobs = repository.text("hash-object", *options, "--stdin-paths", feed=feed).split()
+        return dict(zip(files, blobs, strict=True))
+
+    return {name: blob for blobs in _in_batches(identify, list(paths)) for name, blob in blobs.items()}
 
 
-def write_tree(repository: Repository, tree: str, out: Path) -> dict[str, str]:
-    """Write the files of `tree` (`COMMIT:FOLDER`) into `out`, and return each one's blob."""
-    files: dict[str, str] = {}
-    links: dict[str, str] = {}
-    for path, (mode, kind, blob) in repository.listing(tree, "-r").items():
-        if kind == "blob" and not Path(path).anchor and ".." not in Path(path).parts:
-            (links if mode == _SYMLINK else files)[path] = blob
-    for folder in {path.rpartition("/")[0] for path in (*files, *links)}:
+def write_corpus(repository: Repository, commit: str, top: Path) -> dict[str, str]:
+    """Write the corpus into a `work_tree`, with no filter run. Returns each file's blob, by its path in the corpus."""
+    listed, out = repository.listing(commit, "-r", paths=[repository.pathspec]), top / repository.prefix
+    # Or git would read every one of them again, to see that it is not edited.
+    _run_in(top, "update-index", "--assume-unchanged", "-z", "--stdin", feed=os.fsencode("\0".join(listed)))
+    blobs = {path.removeprefix(repository.prefix): each for path, each in listed.items() if each.kind == "blob"}
+    entries = {path: each for path, each in blobs.items() if not Path(path).anchor and ".." not in Path(path).parts}
+    for folder in {path.rpartition("/")[0] for path in entries}:
         (out / folder).mkdir(parents=True, exist_ok=True)
 
-    every = list(files.items())
-    for start in range(0, len(every), _BATCH):
-        for path, content in _contents(repository, dict(every[start : start + _BATCH])).items():
-            (out / path).write_bytes(content)
+    def write(paths: list[str]) -> None:
+        for path, content in zip(paths, repository.read([entries[path].id for path in paths]), strict=True):
+            if content is None:
+                raise GitError(f"This clone lacks {path} at that revision. Clone again without --filter.")
+            if entries[path].mode != _SYMLINK:
+                (out / path).write_bytes(content)
+            else:
+                with suppress(OSError):  # Windows allows them only to some users.
+                    (out / path).symlink_to(content.decode("utf-8", "replace"))
+
+    files = {path: each.id for path, each in entries.items() if each.mode != _SYMLINK}
+    links = [path for path in entries if path not in files]
+    _in_batches(write, list(files))
     # Links come last, so that no file is written through one.
-    for path, target in _contents(repository, links).items():
-        with suppress(OSError):  # Windows allows them only to some users.
-            (out / path).symlink_to(target.decode("utf-8", "replace"))
+    write(links)
     real = {(out / path).resolve(): blob for path, blob in files.items()} if links else {}
     targets = {path: Path(os.path.realpath(out / path)) for path in links}
     return files | {path: real[target] for path, target in targets.items() if target in real}
 
 
-def _contents(repository: Repository, blobs: dict[str, str]) -> dict[str, bytes]:
-    contents = {}
-    for path, content in zip(blobs, repository.read(list(blobs.values())), strict=True):
-        if content is None:
-            raise GitError(f"This clone lacks {path} at that revision. Clone again without --filter.")
-        contents[path] = content
-    return contents
+def _in_batches(work: Callable[[list[str]], Done], paths: list[str]) -> list[Done]:
+    """Threads will do to use every core, since git and the disk do the work."""
+    with ThreadPoolExecutor(max(default_jobs(), 1)) as threads:
+        return list(threads.map(work, (paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH))))
+
+
+def _is_readable(file: str) -> bool:
+    return os.path.isfile(file) and os.access(file, os.R_OK)  # noqa: PTH113  (a Path costs more than the look)
