@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from rubricary.reading.discovery import SHARED_SUFFIX, task_id
@@ -53,16 +54,19 @@ class History:
         # An empty name stands for a time with no corpus.yml.
         self.settings: dict[str, None] = {}
         self.shared: dict[str, dict[str, None]] = defaultdict(dict)
-        head = repository.listing("HEAD", "-r", paths=[repository.pathspec])
-        self._now = {normal(path.removeprefix(repository.prefix)): entry.id for path, entry in head.items()}
-        changed = set(filter(_is_followed, repository.uncommitted(repository.pathspec)))
+        # Every command waits for these, and none needs another's answer.
+        with ThreadPoolExecutor() as threads:
+            commits = threads.submit(_commits, repository, "HEAD")
+            head = threads.submit(repository.listing, "HEAD", "-r", paths=[repository.pathspec])
+            changed = set(filter(_is_followed, repository.uncommitted(repository.pathspec)))
+        self._now = {normal(path.removeprefix(repository.prefix)): entry.id for path, entry in head.result().items()}
         # The blob that each would be, by its path as it is spelt on disk.
         self.uncommitted = identify_files(repository, repository.top / repository.prefix, sorted(changed))
         gone = sorted(path for path in map(normal, changed - self.uncommitted.keys()) if path in self._now)
         edits = [_Edit(path, self._now[path], True) for path in gone]
         edits += [_Edit(normal(path), blob, False) for path, blob in self.uncommitted.items()]
         self._now |= {edit.path: edit.blob for edit in edits}
-        for each in (*_commits(repository, "HEAD"), (Commit("", "", "HEAD", repository.prefix), edits)):
+        for each in (*commits.result(), (Commit("", "", "HEAD", repository.prefix), edits)):
             self._replay(*each)
 
     def blob_now(self, path: str) -> str:
