@@ -5,7 +5,7 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -63,7 +63,11 @@ def json_file(value: object) -> bytes:
 
 def schema() -> str:
     """The JSON Schema of `to_json(document(...))`."""
-    described = _with_numbers(msgspec.json.schema(Export))
+    # msgspec describes a `Decimal` as a string, but we write it as a number.
+    text = json.dumps(msgspec.json.schema(Export))
+    described = json.loads(
+        text, object_hook=lambda node: {"type": "number"} if node.get("format") == "decimal" else node
+    )
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **described}, indent=2) + "\n"
 
 
@@ -79,7 +83,7 @@ def task_record(task: Task) -> TaskRecord:
         path=rubric.path,
         fingerprint=rubric.fingerprint,
         read=rubric.read,
-        pass_mark=_percentage(rubric.pass_mark),
+        pass_mark=percentage(rubric.pass_mark),
         digests=_digests(task),
         categories=tuple(CategoryRecord(category.name, _tidy(category.max)) for category in rubric.categories),
         criteria=_criteria(rubric),
@@ -167,7 +171,7 @@ def _standing_record(corpus: Corpus, board: Leaderboard, standing: Standing) -> 
     return StandingRecord(
         round=standing.round,
         rank=standing.rank,
-        mean=_percentage(standing.mean),
+        mean=percentage(standing.mean),
         tasks=standing.tasks,
         interval=(round(100 * ends[0], 4), round(100 * ends[1], 4)) if ends else None,
         rank_range=standing.rank_range,
@@ -175,7 +179,7 @@ def _standing_record(corpus: Corpus, board: Leaderboard, standing: Standing) -> 
         possible=_number(standing.possible),
         auto_fails=standing.auto_fails,
         model=standing.model,
-        pass_rate=_percentage(standing.pass_rate),
+        pass_rate=percentage(standing.pass_rate),
         pass_tasks=standing.pass_tasks,
         flaky=tuple(each.task.id for each in runs.flaky) if runs else (),
         usage=spending(corpus, board, standing),
@@ -185,25 +189,29 @@ def _standing_record(corpus: Corpus, board: Leaderboard, standing: Standing) -> 
     )
 
 
-def _percentage(share: Fraction | None) -> float | None:
+def percentage(share: Fraction | None) -> float | None:
     return None if share is None else float(100 * share)
 
 
-def _digests(task: Task) -> dict[str, str]:
-    """Enough to tell which prose was edited between two exports. Spacing, bullets and emphasis do not count."""
-    rubric = task.rubric
-    guidance = [
+def guidance(rubric: Rubric) -> list[str]:
+    """All that it says of how to mark."""
+    return [
         rubric.scoring_note,
         *(category.note for category in rubric.categories),
         *(criterion.guidance for criterion in rubric.criteria),
         *(rule.guidance for rule in rubric.deductions),
     ]
+
+
+def _digests(task: Task) -> dict[str, str]:
+    """Enough to tell which prose was edited between two exports. Spacing, bullets and emphasis do not count."""
+    rubric = task.rubric
     parts = {
         "prompt": [task.prompt],
         "facts": [f"{fact.name} {fact.value}" for fact in rubric.facts],
         "ground_truth": [rubric.ground_truth],
         "grader_notes": [note.text for note in rubric.notes],
-        "guidance": sorted(guidance),
+        "guidance": sorted(guidance(rubric)),
         "other_text": [rubric.introduction, *(section.text for section in rubric.sections)],
     }
     return {name: _digest(" ".join(texts)) for name, texts in parts.items()}
@@ -222,14 +230,3 @@ def _tidy(points: Decimal) -> Decimal:
 
 def _number(points: Decimal | None) -> Decimal | None:
     return None if points is None else _tidy(points)
-
-
-def _with_numbers(node: Any) -> Any:
-    """msgspec describes a `Decimal` as a string, but we write it as a number."""
-    if isinstance(node, list):
-        return [_with_numbers(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    if node.get("format") == "decimal":
-        return {"type": "number"}
-    return {key: _with_numbers(item) for key, item in node.items()}

@@ -41,32 +41,24 @@ def unmarked_grades(corpus: Corpus) -> Iterator[Diagnostic]:
                 yield finding("unmarked", grade.transcript, 1, "This transcript has no worksheet yet.", fix)
 
 
-def rounds_alike(corpus: Corpus) -> Iterator[Diagnostic]:
-    first_spelling: dict[str, str] = {}
-    reported = set()
-    for task in corpus.tasks:
-        for grade in task.grades:
-            other = first_spelling.setdefault(grade.round.casefold(), grade.round)
-            if other != grade.round and grade.round not in reported:
-                reported.add(grade.round)
-                path = _file_of(grade)
-                yield finding(
-                    "duplicate-id", path, 1, f"The rounds {other} and {grade.round} differ only in letter case."
-                )
+def names_alike(corpus: Corpus) -> Iterator[Diagnostic]:
+    grades = [grade for task in corpus.tasks for grade in task.grades]
+    yield from _alike("rounds", grades)
+    for grade in grades:
+        yield from _alike("runs", grade.runs)
 
 
-def runs_alike(corpus: Corpus) -> Iterator[Diagnostic]:
-    for grade in (grade for task in corpus.tasks for grade in task.grades if grade.runs):
-        first_spelling: dict[str, str] = {}
-        for run in grade.runs:
-            if (other := first_spelling.setdefault(run.run.casefold(), run.run)) != run.run:
-                message = f"The runs {other} and {run.run} differ only in letter case."
-                yield finding("duplicate-id", _file_of(run), 1, message)
+def _alike(noun: str, grades: Iterable[Grade]) -> Iterator[Diagnostic]:
+    """Each further spelling of a name, where it is first met."""
+    spellings: dict[str, list[str]] = {}
+    for grade in grades:
+        name = grade.run or grade.round
+        met = spellings.setdefault(name.casefold(), [name])
+        if name not in met:
+            met.append(name)
+            first = grade.singles[0]
+            path = first.worksheet.path if first.worksheet else first.transcript or first.folder
+            yield finding("duplicate-id", path, 1, f"The {noun} {met[0]} and {name} differ only in letter case.")
 
 
-def _file_of(grade: Grade) -> str:
-    first = grade.singles[0]
-    return first.worksheet.path if first.worksheet else first.transcript or first.folder
-
-
-CHECKS: tuple[Check, ...] = (absent_rounds, missing_transcripts, unmarked_grades, rounds_alike, runs_alike)
+CHECKS: tuple[Check, ...] = (absent_rounds, missing_transcripts, unmarked_grades, names_alike)

@@ -98,14 +98,13 @@ def _at_path(corpus: Corpus, typed: str, address_of: AddressOf) -> Target | None
 
 def _keys_by_line(task: Task, grade: Grade | None, path: str) -> dict[int, str]:
     rubric, sheet = task.rubric_of(grade), grade.worksheet if grade else None
-    keys = [*(criterion.key for criterion in rubric.criteria), *(rule.key for rule in rubric.deductions)]
     if sheet and sheet.path == path:
         lines = [*(mark.line for mark in sheet.marks), *(ruling.line for ruling in sheet.rulings)]
     elif rubric.path == path:
         lines = [*(c.line for c in rubric.criteria), *(0 if rule.set_wide else rule.line for rule in rubric.deductions)]
     else:
         return {}
-    return dict(zip(lines, keys, strict=False))
+    return {number: each.key for number, each in zip(lines, rubric.lines, strict=False)}
 
 
 def _key(task: Task, grade: Grade | None, criterion: str, deduction: str) -> str:

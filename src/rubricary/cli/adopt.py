@@ -9,13 +9,12 @@ import msgspec
 from rubricary.adopting.draft import Draft
 from rubricary.adopting.drafting import Wishes
 from rubricary.adopting.sitting import Confirmer, Sitting
-from rubricary.cli.shared import corpus_argument, load, say
+from rubricary.cli.shared import corpus_argument, load_publishable, say
 from rubricary.model.corpus import Corpus
 from rubricary.model.diagnostics import RubricaryError, printable
 from rubricary.model.records import Export
 from rubricary.reading.text import decode
 from rubricary.reading.yamlfile import suggestion
-from rubricary.results import require_publishable
 
 
 @click.command("adopt")
@@ -37,8 +36,7 @@ def command(
         raise RubricaryError("--confirm needs the name of whoever checked the readings.")
 
     def read() -> Corpus:
-        corpus = load(root)
-        require_publishable(corpus)
+        corpus = load_publishable(root)
         _require_known("task", task, [each.id for each in corpus.tasks])
         _require_known("round", round_name, [each.name for each in corpus.rounds])
         return corpus

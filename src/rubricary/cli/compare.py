@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rubricary.cli.shared import corpus_argument, format_option, load, say
+from rubricary.cli.shared import corpus_argument, format_option, load_publishable, say
 from rubricary.model.corpus import Corpus
 from rubricary.model.english import count
 from rubricary.standings.values import Comparison
@@ -20,11 +20,9 @@ from rubricary.standings.values import Comparison
 )
 def command(before: str, after: str, root: Path, output_format: str, fail_on_regression: bool) -> None:
     """Compare round B with round A, task by task."""
-    from rubricary.results import require_publishable
     from rubricary.review.names import choose
 
-    corpus = load(root)
-    require_publishable(corpus)
+    corpus = load_publishable(root)
     rounds = [round_.name for round_ in corpus.rounds]
     before, after = (choose(name.rstrip("/"), rounds, "round", "The corpus") for name in (before, after))
 

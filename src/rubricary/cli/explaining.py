@@ -11,7 +11,7 @@ from rubricary.model.worksheet import Mark, Ruling
 from rubricary.reading.yamlfile import suggestion
 from rubricary.results.texts import publishable_text
 from rubricary.standings.facts import left_out_text, part_name
-from rubricary.standings.figures import award_text, score_text
+from rubricary.standings.figures import award_text, grade_text
 from rubricary.vouching.worksheets import Place, attempt
 
 _STEPS = {"awards": "awards", "deductions": "less", "cap": "capped at", "floor": "floored at", "fail": "automatic fail"}
@@ -37,18 +37,15 @@ def find_grade(corpus: Corpus, name: str) -> tuple[Task, Grade]:
 
 def _combination(task: Task, whole: Grade) -> Iterator[str]:
     """How its runs or graders give its score."""
-
-    def score(grade: Grade) -> str:
-        return score_text(grade.score.status, grade.score.value, task.rubric_of(grade).max)
-
     scored = ", ".join(
-        f"{part_name(whole, each)} {score(each)}" for each in whole.parts if each.score.value is not None
+        f"{part_name(whole, each)} {grade_text(task, each)}" for each in whole.parts if each.score.value is not None
     )
+    lead = f"{task.id}/{whole.place}: {grade_text(task, whole)}"
     if scored:
         left_out = f" (left out: {left_out_text(whole)})" if whole.left_out else ""
-        yield f"{task.id}/{whole.place}: {score(whole)}, the mean of {scored}{left_out}"
+        yield f"{lead}, the mean of {scored}{left_out}"
     elif whole.runs or whole.graders:
-        yield f"{task.id}/{whole.place}: {score(whole)}{'' if whole.parts else ', by the verdict in grade.md'}"
+        yield lead if whole.parts else f"{lead}, by the verdict in grade.md"
 
 
 def _reading(corpus: Corpus, task: Task, grade: Grade) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rubricary.cache import NO_CACHE, Cache, contents, key_of
+from rubricary.cache import Cache, contents, key_of
 from rubricary.model.corpus import Corpus, Grade, Score, Task
 from rubricary.model.diagnostics import Diagnostic, finding
 from rubricary.model.history import RubricAge
@@ -44,14 +44,12 @@ class _Settled(NamedTuple):
     void: list[Diagnostic]
 
 
-def with_own_rubrics(
-    corpus: Corpus, folders: Sequence[TaskFolder], workers: Workers | None = None, cache: Cache = NO_CACHE
-) -> Corpus:
+def with_own_rubrics(corpus: Corpus, folders: Sequence[TaskFolder], workers: Workers, cache: Cache) -> Corpus:
     jobs = list(map(_Job, corpus.tasks, folders, pasts(corpus.root, corpus.settings, folders)))
     settle = partial(_settle, corpus.root, corpus.settings, cache)
     # Only an edited rubric takes enough work to be worth keeping or sending away.
     edited, key = [job for job in jobs if job.past.editions], partial(_key, corpus.root, corpus.settings)
-    of_edited = iter(cache.each("history", key, _Settled, settle, edited, (workers or Workers()).map))
+    of_edited = iter(cache.each("history", key, _Settled, settle, edited, workers.map))
     results = [next(of_edited) if job.past.editions else settle(job) for job in jobs]
     void = {each for result in results for each in result.void}
     kept = (each for each in corpus.diagnostics if each not in void)

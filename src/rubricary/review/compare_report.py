@@ -1,10 +1,10 @@
 """The report and the JSON of `rubricary compare`."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from rubricary.escaping import one_line
-from rubricary.model.corpus import Corpus, Grade, Task
+from rubricary.export import percentage
+from rubricary.model.corpus import Corpus
 from rubricary.model.english import count
 from rubricary.reading.inline import plain
 from rubricary.review.report import Report, Row, Table
@@ -56,9 +56,9 @@ def compare_data(found: Comparison, on_site: Verdict | None) -> dict[str, object
         "wins": found.wins,
         "ties": found.ties,
         "losses": found.losses,
-        "mean_a": _percentage(found.mean_before),
-        "mean_b": _percentage(found.mean_after),
-        "mean_change": _percentage(found.mean_change),
+        "mean_a": percentage(found.mean_before),
+        "mean_b": percentage(found.mean_after),
+        "mean_change": percentage(found.mean_change),
         "p": found.test.p if found.test else None,
         "exact": found.test.exact if found.test else None,
         "outcome": alone.outcome,
@@ -84,7 +84,7 @@ def _figures(found: Comparison) -> Iterator[str]:
 
 def _row(change: TaskChange) -> Row:
     task = change.task
-    scores = f"{_score(task, change.before)} → {_score(task, change.after)}"
+    scores = " → ".join(figures.grade_text(task, each) for each in (change.before, change.after))
     return Row((task.id, scores, plain(task.rubric.title)), tuple(_details(change)))
 
 
@@ -92,10 +92,10 @@ def _details(change: TaskChange) -> Iterator[str]:
     yield from (f"In {each.round}, {left_out_text(each)}" for each in (change.before, change.after) if each.left_out)
     for mark in change.marks:
         yield f"{quoted(mark.criterion)}: {_award(mark.before)} → {_award(mark.after)}"
-        yield from _notes(change, [side.mark.evidence if side else "" for side in (mark.before, mark.after)])
+        yield from _notes(change, mark.before, mark.after)
     for rule in change.rulings:
         yield f"{quoted(rule.deduction)}: {_ruling(rule.before, rule)} → {_ruling(rule.after, rule)}"
-        yield from _notes(change, [side.evidence if side else "" for side in (rule.before, rule.after)])
+        yield from _notes(change, rule.before, rule.after)
 
 
 def _award(side: Marked | None) -> str:
@@ -109,10 +109,10 @@ def _ruling(side: Ruled | None, change: RulingChange) -> str:
     return figures.ruling_text(side.times) + price
 
 
-def _notes(change: TaskChange, notes: list[str]) -> Iterator[str]:
-    for grade, note in zip((change.before, change.after), notes, strict=True):
-        if note:
-            yield f"↳ {grade.round}: {one_line(plain(one_line(note)), _MOST_OF_A_NOTE)}"
+def _notes(change: TaskChange, before: Marked | Ruled | None, after: Marked | Ruled | None) -> Iterator[str]:
+    for grade, side in ((change.before, before), (change.after, after)):
+        if side and side.evidence:
+            yield f"↳ {grade.round}: {one_line(plain(one_line(side.evidence)), _MOST_OF_A_NOTE)}"
 
 
 def _change_data(change: TaskChange) -> dict[str, object]:
@@ -125,7 +125,7 @@ def _change_data(change: TaskChange) -> dict[str, object]:
         "max_after": task.rubric_of(after).max,
         "status_before": before.score.status,
         "status_after": after.score.status,
-        "change": _percentage(change.change),
+        "change": percentage(change.change),
         "criteria": [
             {
                 "key": m.criterion.key,
@@ -135,19 +135,7 @@ def _change_data(change: TaskChange) -> dict[str, object]:
             for m in change.marks
         ],
         "deductions": [
-            {
-                "key": r.deduction.key,
-                "before": r.before and r.before.times,
-                "after": r.after and r.after.times,
-            }
+            {"key": r.deduction.key, "before": r.before and r.before.times, "after": r.after and r.after.times}
             for r in change.rulings
         ],
     }
-
-
-def _score(task: Task, grade: Grade) -> str:
-    return figures.score_text(grade.score.status, grade.score.value, task.rubric_of(grade).max)
-
-
-def _percentage(share: Fraction | None) -> float | None:
-    return None if share is None else float(100 * share)

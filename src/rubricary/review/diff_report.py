@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from msgspec.structs import replace
-
 from rubricary.model.changes import Change, Difference, Section
 from rubricary.model.english import count
 from rubricary.review.report import Report, Row, Table
@@ -49,9 +47,8 @@ def _summary(found: Difference) -> str:
 
 
 def _table(section: Section, pages: Pages) -> Table:
-    rows = [_row(change, pages) for change in section.changes]
-    table = Table(section.title, section.columns, rows)
-    return replace(table, details="Why") if section.changes[0].kind == "left-behind" else table
+    details = "Why" if section.changes[0].kind == "left-behind" else "What changed"
+    return Table(section.title, section.columns, [_row(change, pages) for change in section.changes], details)
 
 
 def _row(change: Change, pages: Pages) -> Row:

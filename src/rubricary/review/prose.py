@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rubricary.escaping import one_line
+from rubricary.export import guidance
 from rubricary.model.corpus import Task
 from rubricary.model.rubric import GraderNote
 from rubricary.reading.inline import plain
@@ -19,10 +20,10 @@ def prose_edits(old: Task, new: Task) -> dict[str, list[str]]:
     """By the names that the export's digests have. Spacing, bullets and emphasis do not count."""
     before, after = _parts(old), _parts(new)
     edits = {part: list(_quotations(part, before[part], text)) for part, text in after.items() if text != before[part]}
-    guidance = _guidance(old), _guidance(new)
+    was, now = guidance(old.rubric), guidance(new.rubric)
     # Criteria that only change places take their guidance along.
-    if sorted(guidance[0]) != sorted(guidance[1]):
-        edits["guidance"] = list(_quotations("guidance", *map("\n\n".join, guidance)))
+    if sorted(was) != sorted(now):
+        edits["guidance"] = list(_quotations("guidance", "\n\n".join(was), "\n\n".join(now)))
     edits["grader_notes"] = [*_notes("Added", new, old), *_notes("Removed", old, new)]
     return {part: lines for part, lines in edits.items() if lines}
 
@@ -52,16 +53,6 @@ def _parts(task: Task) -> dict[str, str]:
         "ground_truth": rubric.ground_truth,
         "other_text": "\n\n".join((rubric.introduction, *(section.text for section in rubric.sections))),
     }
-
-
-def _guidance(task: Task) -> list[str]:
-    rubric = task.rubric
-    return [
-        rubric.scoring_note,
-        *(category.note for category in rubric.categories),
-        *(criterion.guidance for criterion in rubric.criteria),
-        *(rule.guidance for rule in rubric.deductions),
-    ]
 
 
 def _notes(verb: str, task: Task, other: Task) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """One round against another, task by task."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, pairwise
 
@@ -8,9 +7,8 @@ from msgspec.structs import asdict
 
 from rubricary.model.corpus import Corpus, Grade, Task
 from rubricary.model.english import count
-from rubricary.standings.facts import marks_by_key, rulings_by_key
 from rubricary.standings.table import ScoreTable, score_table
-from rubricary.standings.values import Comparison, Leaderboard, LeftOut, MarkChange, Ruled, RulingChange, TaskChange
+from rubricary.standings.values import Comparison, Leaderboard, LeftOut, TaskChange
 from rubricary.standings.verdicts import Pair, tally
 
 
@@ -22,7 +20,7 @@ def compare(corpus: Corpus, before: str, after: str, table: ScoreTable | None = 
         first, second = task.grade(before), task.grade(after)
         if first and second and task.id in old and task.id in new:
             step = new[task.id] - old[task.id]
-            change = _task_change(task, first, second, Fraction(step, table.full))
+            change = TaskChange(task, first, second, Fraction(step, table.full))
             if step or change.marks or change.rulings:
                 changes.append((step, change))
             if _rubrics_differ(task, first, second):
@@ -43,9 +41,7 @@ def compare(corpus: Corpus, before: str, after: str, table: ScoreTable | None = 
 def task_change(task: Task, before: Grade, after: Grade) -> TaskChange | None:
     """How one task's grade moved between two rounds, or `None` unless both are scored."""
     old, new = task.share(before), task.share(after)
-    if old is None or new is None:
-        return None
-    return _task_change(task, before, after, new - old)
+    return None if old is None or new is None else TaskChange(task, before, after, new - old)
 
 
 def published_pairs(corpus: Corpus, board: Leaderboard) -> list[Pair]:
@@ -63,33 +59,6 @@ def published_pairs(corpus: Corpus, board: Leaderboard) -> list[Pair]:
     place = {name: index for index, name in enumerate(names)}
     known = {(a, b) for a, b in pairs if a != b and a in place and b in place}
     return sorted(known, key=lambda pair: (place[pair[0]], place[pair[1]]))
-
-
-def _task_change(task: Task, before: Grade, after: Grade, change: Fraction) -> TaskChange:
-    marks, rulings = _changed_marks(task, before, after), _changed_rulings(task, before, after)
-    return TaskChange(task, before, after, change, tuple(marks), tuple(rulings))
-
-
-def _changed_marks(task: Task, before: Grade, after: Grade) -> Iterator[MarkChange]:
-    old, new = marks_by_key(task, before), marks_by_key(task, after)
-    for key, line in (old | new).items():
-        a, b = old.get(key), new.get(key)
-        if not (a and b) or (a.mark.award, a.criterion.points) != (b.mark.award, b.criterion.points):
-            yield MarkChange(line.criterion, a, b)
-
-
-def _changed_rulings(task: Task, before: Grade, after: Grade) -> Iterator[RulingChange]:
-    old, new = rulings_by_key(task, before), rulings_by_key(task, after)
-    for key, line in (old | new).items():
-        if _effect(old.get(key)) != _effect(new.get(key)):
-            yield RulingChange(line.deduction, old.get(key), new.get(key))
-
-
-def _effect(line: Ruled | None) -> tuple[object, ...]:
-    """A deduction that does not apply has none, whether or not the rubric has it."""
-    if line is None or not line.times:
-        return ()
-    return line.times, line.deduction.kind, line.deduction.points, line.cost
 
 
 def _rubrics_differ(task: Task, before: Grade, after: Grade) -> bool:

@@ -7,9 +7,28 @@ from decimal import Decimal
 from fractions import Fraction
 
 from rubricary.model.corpus import Grade, Task
+from rubricary.model.rubric import Criterion, Deduction
+from rubricary.model.value import Value
 from rubricary.model.worksheet import Mark
 from rubricary.reading.inline import plain
-from rubricary.standings.values import Marked, Ruled
+
+
+class Marked(Value, frozen=True):
+    criterion: Criterion
+    mark: Mark
+
+    @property
+    def evidence(self) -> str:
+        return self.mark.evidence
+
+
+class Ruled(Value, frozen=True):
+    """In a grade that is a mean, `times` and `cost` are means too."""
+
+    deduction: Deduction
+    times: Decimal
+    cost: Decimal
+    evidence: str = ""
 
 
 def domain(task: Task) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from rubricary.model.corpus import Status
+from rubricary.model.corpus import Grade, Status, Task
 from rubricary.model.rubric import Deduction
 from rubricary.model.value import format_points, in_full
 
@@ -52,6 +52,11 @@ def score_text(status: Status, score: Decimal | None, maximum: Decimal | None) -
         return status
     text = f"{format_points(score)}/{format_points(maximum)}"
     return f"{text} (automatic fail)" if status == "auto_fail" else text
+
+
+def grade_text(task: Task, grade: Grade) -> str:
+    """Its score, out of the maximum of the rubric that it was marked against."""
+    return score_text(grade.score.status, grade.score.value, task.rubric_of(grade).max)
 
 
 def award_text(award: Decimal | None, points: Decimal) -> str:

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from rubricary.model.corpus import Grade, Task
 from rubricary.model.rubric import Criterion, Deduction
 from rubricary.model.value import Value
-from rubricary.model.worksheet import Mark
+from rubricary.standings.facts import Marked as Marked
+from rubricary.standings.facts import Ruled as Ruled
+from rubricary.standings.facts import marks_by_key, rulings_by_key
 
 Outcome = Literal["better", "worse", "unclear", "unsettled", "too-few", "same", "no-common-tasks"]
 # The most that the tasks left out could do to a lead.
@@ -215,24 +217,6 @@ class WeakSpots(Value, frozen=True):
     has_means: bool
 
 
-class Marked(Value, frozen=True):
-    criterion: Criterion
-    mark: Mark
-
-    @property
-    def evidence(self) -> str:
-        return self.mark.evidence
-
-
-class Ruled(Value, frozen=True):
-    """In a grade that is a mean, `times` and `cost` are means too."""
-
-    deduction: Deduction
-    times: Decimal
-    cost: Decimal
-    evidence: str = ""
-
-
 class MarkChange(Value, frozen=True):
     """`criterion` is the later side's. A side is `None` where its grade's rubric has no such line."""
 
@@ -261,8 +245,18 @@ class TaskChange(Value, frozen=True):
     before: Grade
     after: Grade
     change: Fraction
-    marks: tuple[MarkChange, ...]
-    rulings: tuple[RulingChange, ...]
+
+    @property
+    def marks(self) -> list[MarkChange]:
+        old, new = marks_by_key(self.task, self.before), marks_by_key(self.task, self.after)
+        sides = ((line.criterion, old.get(key), new.get(key)) for key, line in (old | new).items())
+        return [MarkChange(criterion, a, b) for criterion, a, b in sides if _award(a) != _award(b)]
+
+    @property
+    def rulings(self) -> list[RulingChange]:
+        old, new = rulings_by_key(self.task, self.before), rulings_by_key(self.task, self.after)
+        sides = ((line.deduction, old.get(key), new.get(key)) for key, line in (old | new).items())
+        return [RulingChange(rule, a, b) for rule, a, b in sides if _effect(a) != _effect(b)]
 
     @property
     def points(self) -> Decimal | None:
@@ -283,3 +277,12 @@ class Comparison(Tally, frozen=True):
     left_out: tuple[LeftOut, ...]
     rubric_differs: tuple[str, ...]
     warning: str
+
+
+def _award(line: Marked | None) -> object:
+    return line and (line.mark.award, line.criterion.points)
+
+
+def _effect(line: Ruled | None) -> object:
+    """A deduction that does not apply has none, whether or not the rubric has it."""
+    return (line.times, line.deduction.kind, line.deduction.points, line.cost) if line and line.times else None
