@@ -70,6 +70,7 @@ def test_link_before_any_version_says_that_it_is_not_permanent(repository):
         ("e09", "It has: e01"),
         ("e01/v9", "It has: v1, v2"),
         ("e01/v2", "not in the newest"),
+        ("e01/v1#0000000019", "has no criterion"),
         ("e01/v1#the", "several"),
         ("corpus/e01/grade.md", "no file"),
         ("corpus/easy/e01-hosts/v1/result.txt", "transcript is not in the newest"),

@@ -189,6 +189,18 @@ def test_the_user_has_the_last_word_on_latest(repository):
         release(repository, "1.3.1", latest=False, push=True)
 
 
+def test_a_listed_version_whose_folder_is_gone_cannot_become_the_latest(repository):
+    release(repository, "1.0")
+    release(repository, "1.1")
+    git(repository, "switch", "-q", "gh-pages")
+    git(repository, "rm", "-rq", "1.0")
+    git(repository, "commit", "-qm", "Remove 1.0")
+    git(repository, "switch", "-q", "main")
+    with pytest.raises(RubricaryError, match=r"mike delete 1\.0"):
+        release(repository, "1.0", latest=True)
+    assert latest(repository) == "1.1"
+
+
 def test_a_latest_that_an_earlier_release_moved_backwards_is_mended(repository):
     release(repository, "1.4")
     release(repository, "1.0.1")
@@ -262,7 +274,8 @@ def test_a_file_that_hosts_refuse_is_never_committed(repository, tmp_path):
         store_site(find_repository(repository), tmp_path / "site")
 
 
-def test_a_site_is_stored_byte_for_byte(repository, tmp_path):
+def test_a_site_is_stored_byte_for_byte(repository, tmp_path, monkeypatch):
+    monkeypatch.setattr("rubricary.revisions.snapshot._BATCH", 1)
     git(repository, "config", "core.autocrlf", "true")
     files = {'a "b"\\c\n/é.txt': b"1\r\n", ".gitignore": b"*"}
     found = find_repository(repository)

@@ -117,7 +117,7 @@ def _key(task: Task, grade: Grade | None, criterion: str, deduction: str) -> str
     if same := [key for key in keys if today.get(key, key) == today.get(wanted, wanted)]:
         return wanted if wanted in same else same[0]
     numbered = criteria or rubric.deductions
-    if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(numbered):
+    if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(numbered):
         return numbered[int(wanted) - 1].key
     slug = "-".join(wording(wanted).split())
     reworded = {now for was, now in task.former_keys if slug and (slug in was or slug in now)}
