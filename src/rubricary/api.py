@@ -60,8 +60,7 @@ def load(path: str | os.PathLike[str] = "corpus") -> Results:
     """
     corpus = read_corpus(Path(path).expanduser())
     require_publishable(corpus)
-    found = export.document(corpus)
-    return Results(**asdict(found))
+    return Results(**asdict(export.document(corpus)))
 
 
 __all__ = ["Results", "RubricaryError", "load"]

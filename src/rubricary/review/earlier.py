@@ -68,7 +68,7 @@ def changes_since_version(published: Export, commit: str, today: Corpus) -> Diff
         shown |= {old for new, olds in today.settings.former_ids.items() if new in shown for old in olds}
         published = replace(published, tasks=tuple(task for task in published.tasks if task.id in shown))
         doubt += " Removed tasks are not listed."
-    return replace(_masked_difference(hide(published, today.settings), today, sources), doubt="" if sources else doubt)
+    return replace(_masked_difference(published, today, sources), doubt="" if sources else doubt)
 
 
 def _read_at(repository: Repository, commit: str, today: Corpus, workers: Workers) -> Sources | None:
@@ -101,7 +101,7 @@ def _lines(root: Path, task: TaskFolder) -> set[bytes]:
 
 
 def _masked_difference(earlier: Export, today: Corpus, sources: Sources | None) -> Difference:
-    found = difference(earlier, document(today), today.settings.former_ids, sources)
+    found = difference(hide(earlier, today.settings), document(today), today.settings.former_ids, sources)
 
     def masked(change: Change) -> Change:
         """Taking the markup off a text can reveal what it hid from a pattern."""

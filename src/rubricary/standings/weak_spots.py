@@ -10,11 +10,13 @@ from rubricary.model.rubric import Deduction
 from rubricary.standings.facts import marks_by_key, rulings_by_key
 from rubricary.standings.values import CostlyCriterion, FrequentDeduction, LeftOut, WeakSpots
 
+_MOST_LISTED = 10
+
 Scored = Sequence[tuple[Task, Sequence[Grade]]]
 
 
-def weak_spots(corpus: Corpus, round_name: str | None = None, most: int = 10) -> WeakSpots:
-    """Over every scored grade, or over one round's. `most` bounds the criteria and the deductions."""
+def weak_spots(corpus: Corpus, round_name: str | None = None) -> WeakSpots:
+    """Over every scored grade, or over one round's."""
     scored = [
         (task, [g for g in task.grades if g.score.value is not None and round_name in (None, g.round)])
         for task in corpus.tasks
@@ -26,8 +28,8 @@ def weak_spots(corpus: Corpus, round_name: str | None = None, most: int = 10) ->
     aced = [_gap(task, grades, names) for task, grades in tried if all(_aced(task, grade) for grade in grades)]
     failed = [_gap(task, grades, names) for task, grades in tried if all(map(_failed, grades))]
     return WeakSpots(
-        criteria=tuple(heapq.nlargest(most, _criteria(scored), key=lambda c: (c.lost, -c.possible))),
-        deductions=tuple(heapq.nlargest(most, _deductions(scored), key=lambda d: (d.times, len(d.grades)))),
+        criteria=tuple(heapq.nlargest(_MOST_LISTED, _criteria(scored), key=lambda c: (c.lost, -c.possible))),
+        deductions=tuple(heapq.nlargest(_MOST_LISTED, _deductions(scored), key=lambda d: (d.times, len(d.grades)))),
         aced=tuple(gap.task for gap in aced if not gap.rounds),
         failed=tuple(gap.task for gap in failed if not gap.rounds),
         aced_so_far=tuple(gap for gap in aced if gap.rounds),
