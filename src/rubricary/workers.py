@@ -25,6 +25,8 @@ BATCH = 8
 # A usual task has so many.
 _ANSWERS = 3
 MOST_JOBS = 4
+# The thread that only waits for its process's parent to end. It holds no lock.
+_SLEEPER = "parent's end"
 
 
 def default_jobs() -> int:
@@ -102,8 +104,8 @@ class Workers:
 
 
 def _can_fork() -> bool:
-    """Forking is far quicker than spawning, but is safe only on Linux and before any thread exists."""
-    return sys.platform == "linux" and threading.active_count() == 1
+    """Forking is far quicker than spawning, but is safe only on Linux and while no other thread is at work."""
+    return sys.platform == "linux" and sum(thread.name != _SLEEPER for thread in threading.enumerate()) == 1
 
 
 @contextlib.contextmanager
@@ -143,7 +145,7 @@ def run_in(folder: Path, work: Callable[[], Result]) -> Result:
 
 def _start_in(folder: Path) -> None:
     os.chdir(folder)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, name=_SLEEPER, daemon=True).start()
 
 
 def _start_worker() -> None:

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from git_support import commit, git
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -15,6 +16,7 @@ from support import RUBRIC, TRANSCRIPT, task_files, worksheet, write_files
 
 from rubricary import cache
 from rubricary.cache import Cache
+from rubricary.cli import main
 from rubricary.mkdocs.standalone import build_site
 from rubricary.model.changes import Release
 from rubricary.results import read_corpus, task, transcripts
@@ -265,3 +267,14 @@ def test_a_new_task_costs_only_its_neighbour_and_those_that_link_to_it(corpus, t
     build_site(corpus, site := tmp_path / out)
     assert [each for each in work if "render" in each] == ["render e01", "render e03", "render e04"]
     assert differing(tree(site), cold(corpus)) == []
+
+
+@pytest.mark.parametrize("settings", ["", "redact: {transcripts: [e03/v1], tasks: [e02]}"])
+def test_a_diff_after_a_check_reads_only_what_changed(corpus, work, settings):
+    write_files(corpus, {"corpus.yml": settings})
+    commit(corpus.parent)
+    read_corpus(corpus)
+    work.clear()
+    write_files(corpus, {"easy/e01-x/v1/grade.md": worksheet((0, 0, 3, 1))})
+    result = CliRunner().invoke(main, ["diff", "HEAD", str(corpus)])
+    assert ("7/10 → 4/10" in result.output, work) == (True, ["read e01"])

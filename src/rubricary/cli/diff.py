@@ -20,13 +20,13 @@ def command(revision: str, root: Path, output_format: str) -> None:
     from rubricary.export import to_json
     from rubricary.results import read_corpus, require_publishable
     from rubricary.review.diff_report import diff_report
-    from rubricary.review.earlier import NO_TRANSCRIPTS, changes_since_commit, find_commit
+    from rubricary.review.earlier import changes_since_commit, find_commit
     from rubricary.review.report import as_markdown, as_text
     from rubricary.revisions.git import find_repository
     from rubricary.workers import Workers, default_jobs
 
     with Workers(default_jobs()) as workers:
-        corpus = read_corpus(root, workers=workers, redact=NO_TRANSCRIPTS)
+        corpus = read_corpus(root, workers=workers, for_diff=True)
         require_publishable(corpus)
         repository = find_repository(root)
         commit = find_commit(repository, revision)

@@ -34,10 +34,12 @@ def read_corpus(
     redact: Redact | None = None,
     repo_url: str = "",
     for_owner: bool = False,
+    for_diff: bool = False,
 ) -> Corpus:
     """`checks` and `redact` add to the corpus's own. A temporary copy of a corpus is given the original's `cache`.
 
     `repo_url` is the site's own. Findings `for_owner` say how to allow a false alarm, and are not to be published.
+    A corpus read `for_diff` may go on withholding a task that has been deleted.
     """
     layout = discover(root)
     if not layout.tasks:
@@ -62,7 +64,7 @@ def read_corpus(
         again = dict(zip(quoting, Tasks(root, settings, cache, workers).read(quoting), strict=True))
         results = [again.get(folder, result) for folder, result in zip(folders, results, strict=True)]
         corpus = _assemble(root, layout, settings, results, repo_url)
-    faults = tuple(hiding.faults(folders))
+    faults = tuple(hiding.faults(folders, for_diff=for_diff))
     found = (*file.diagnostics, *unknown_names(file, layout.tasks), *faults, *secrets, *clashes, *corpus.diagnostics)
     is_safe = file.safe_to_publish and not any(each.severity == "error" for each in (*faults, *layout.unread_settings))
     corpus = replace(corpus, diagnostics=found, safe_to_publish=is_safe)

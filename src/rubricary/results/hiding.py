@@ -27,13 +27,14 @@ class Hiding:
     """`extra` adds to the corpus's own rules."""
 
     def __init__(self, root: Path, layout: Layout, file: SettingsFile, extra: Redact | None) -> None:
-        self._root, self._layout, self._file, self._extra = root, layout, file, extra or Redact()
+        self._root, self._layout, self._file = root, layout, file
         self._above = parts_of(root.resolve().as_posix())
-        own, more = file.settings.redact, self._extra
+        own, more = file.settings.redact, extra or Redact()
         # An earlier revision is read under today's rules, and what it allowed may since have proved real.
         self._secrets, allow = (more.secrets, more.allow) if isinstance(more, Learned) else ((), own.allow)
-        transcripts, tasks = self._forms(*own.transcripts) + more.transcripts, self._forms(*own.tasks) + more.tasks
         patterns = tuple(dict.fromkeys(own.patterns + more.patterns))
+        transcripts = tuple(dict.fromkeys(self._forms(*own.transcripts) + more.transcripts))
+        tasks = self._forms(*own.tasks) + more.tasks
         self._rules = rules = Redact(patterns, transcripts, tasks, allow)
         self.withheld = [each for each in layout.tasks if withholds_task(rules, each.id, each.folder)]
         self.shown = [each for each in layout.tasks if each not in self.withheld]
@@ -65,17 +66,16 @@ class Hiding:
             rounds=tuple(_published_round(each, rules) for each in settings.rounds),
         )
 
-    def faults(self, folders: Sequence[TaskFolder]) -> Iterator[Diagnostic]:
+    def faults(self, folders: Sequence[TaskFolder], *, for_diff: bool) -> Iterator[Diagnostic]:
         """Rules that would not hide what they mean to. An error among them stops the build."""
         own, tasks = self._file.settings.redact, self._layout.tasks
         # A diff shows no transcript, and does show the tasks that are gone.
-        is_diff = "*" in self._extra.transcripts
         for index, entry in enumerate(own.tasks):
             rules = Redact(tasks=self._forms(entry))
             is_present = any(withholds_task(rules, task.id, task.folder) for task in tasks)
-            if not is_present and not (is_diff and self._was_deleted(rules)):
+            if not is_present and not (for_diff and self._was_deleted(rules)):
                 yield self._unmatched("tasks", index, entry, "task", "its id, or its folder's name or path")
-        for index, entry in enumerate(() if is_diff else own.transcripts):
+        for index, entry in enumerate(() if for_diff else own.transcripts):
             rules = Redact(transcripts=self._forms(entry))
             if not any(_names_transcript(rules, task, each) for task in tasks for each in _answers_of(task)):
                 yield self._unmatched("transcripts", index, entry, "round", "TASK/ROUND, or the transcript's path")

@@ -10,9 +10,9 @@ from rubricary.reading.inline import plain
 from rubricary.review.report import Report, Row, Table
 from rubricary.revisions.edits import quoted
 from rubricary.standings import figures
-from rubricary.standings.facts import left_out_text, unscored_text
+from rubricary.standings.facts import Marked, Ruled, left_out_text, unscored_text
 from rubricary.standings.significance import DRAWS
-from rubricary.standings.values import Comparison, Marked, Ruled, RulingChange, TaskChange, Verdict
+from rubricary.standings.values import Comparison, RulingChange, TaskChange, Verdict
 from rubricary.standings.verdicts import judge_alone
 from rubricary.standings.wording import sentence
 

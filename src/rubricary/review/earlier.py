@@ -28,9 +28,6 @@ from rubricary.workers import Workers, default_jobs
 Scoring = TypeVar("Scoring", TaskRecord, OlderRubricRecord)
 Graded = TypeVar("Graded", bound=GradeRecord)
 
-# Transcripts take most of the time to read, and change no score.
-NO_TRANSCRIPTS = Redact(transcripts=("*",))
-
 
 def find_commit(repository: Repository, revision: str) -> str:
     if commit := repository.commit(revision):
@@ -79,7 +76,7 @@ def _read_at(repository: Repository, commit: str, today: Corpus, workers: Worker
         if not any(path.rpartition("/")[2].lower() == "rubric.md" for path in blobs):
             return None
         rules = _hidden(today.settings, *_moved_into_hiding(copy, today))
-        then = read_corpus(copy, workers=workers, cache=Cache.of(today.root), redact=rules)
+        then = read_corpus(copy, workers=workers, cache=Cache.of(today.root), redact=rules, for_diff=True)
         return Sources(repository, blobs, then, today)
 
 

@@ -10,7 +10,6 @@ from rubricary.model.diagnostics import UnreadableFileError
 from rubricary.model.transcript import Transcript
 from rubricary.privacy import withholds_transcript
 from rubricary.reading.discovery import Layout, discover
-from rubricary.reading.settings import read_settings
 from rubricary.reading.text import decode
 from rubricary.reading.transcripts.load import load_transcript, read_transcript
 from rubricary.revisions.git import Repository
@@ -29,9 +28,7 @@ class Sources:
 
     def __init__(self, repository: Repository, blobs: Mapping[str, str], then: Corpus, today: Corpus) -> None:
         self._repository, self._today, layout = repository, today, discover(today.root)
-        # `today` may have been read with every transcript withheld.
-        self._rules = read_settings(today.root, layout.settings).settings.redact
-        self.then = then
+        self._rules, self.then = today.settings.redact, then
         self.old_tasks = {task.id: task for task in then.tasks}
         self.new_tasks = {task.id: task for task in today.tasks}
         files = (path for task in layout.tasks for answer in task.answers for path in answer.files)

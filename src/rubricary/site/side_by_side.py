@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from rubricary.model.corpus import Grade, Task
 from rubricary.model.rubric import Criterion, Deduction
-from rubricary.standings.facts import marks_by_key, part_name, rulings_by_key
-from rubricary.standings.values import Marked, Ruled
+from rubricary.standings.facts import Marked, Ruled, marks_by_key, part_name, rulings_by_key
 
 
 class Row(NamedTuple):

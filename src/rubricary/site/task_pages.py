@@ -26,7 +26,7 @@ from rubricary.site.templating import macros
 from rubricary.site.transcript_page import transcript_page
 from rubricary.site.view import View
 from rubricary.standings.comparison import task_change
-from rubricary.standings.figures import score_text
+from rubricary.standings.figures import grade_text
 from rubricary.trail.citations import Citations
 from rubricary.trail.panel import panel
 
@@ -112,7 +112,7 @@ class _TaskPages:
     def write_rubric(self) -> None:
         task = self._task
         view = self._view(urls.task(task.id), task.rubric)
-        scores = ", ".join(f"{grade.round} {self._score(grade)}" for grade in task.grades[-NEARBY_ROUNDS:])
+        scores = ", ".join(f"{grade.round} {grade_text(task, grade)}" for grade in task.grades[-NEARBY_ROUNDS:])
         before, after = self._job.neighbours[""]
         texts = {path: public.source(self._site.root, path, self._site.settings.redact) for path in _task_files(task)}
         page = view.render(
@@ -147,7 +147,7 @@ class _TaskPages:
         site, task = self._site, self._task
         rubric = task.rubric_of(grade)
         view = self._view(urls.grade(task.id, grade.place), rubric)
-        sheet, score = grade.worksheet, self._score(grade)
+        sheet, score = grade.worksheet, grade_text(task, grade)
         others = reversed(task.grades[:index]) if grade is task.grades[index] else ()
         earlier = next((other for other in others if other.score.value is not None), None)
         before, after = self._job.neighbours[grade.round]
@@ -196,9 +196,6 @@ class _TaskPages:
             return found
         others = {sheet.path for each, sheet in run.sheets if grade.grader not in ("", each.grader)}
         return [each for each in found if each.path.startswith(f"{run.folder}/") and each.path not in others]
-
-    def _score(self, grade: Grade) -> str:
-        return score_text(grade.score.status, grade.score.value, self._task.rubric_of(grade).max)
 
     def _write_transcript(self, grade: Grade) -> Transcript | None:
         if not grade.transcript:

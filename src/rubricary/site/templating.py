@@ -18,9 +18,8 @@ from rubricary.site import charts
 from rubricary.site.scatter import scatter
 from rubricary.site.shades import award_chip, points_text, score_cell, score_row, shade
 from rubricary.standings import figures, wording
-from rubricary.standings.facts import gap_text, left_out_text
+from rubricary.standings.facts import Ruled, gap_text, left_out_text
 from rubricary.standings.runs import FLAKY
-from rubricary.standings.values import Ruled
 
 ASSETS = Path(__file__).parent / "assets"
 

@@ -9,9 +9,7 @@ from msgspec.structs import replace
 from rubricary.model.corpus import Grade, Task
 from rubricary.model.rubric import Criterion, Deduction
 from rubricary.model.value import Value
-from rubricary.standings.facts import Marked as Marked
-from rubricary.standings.facts import Ruled as Ruled
-from rubricary.standings.facts import marks_by_key, rulings_by_key
+from rubricary.standings.facts import Marked, Ruled, marks_by_key, rulings_by_key
 
 Outcome = Literal["better", "worse", "unclear", "unsettled", "too-few", "same", "no-common-tasks"]
 # The most that the tasks left out could do to a lead.
