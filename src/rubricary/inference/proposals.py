@@ -16,6 +16,10 @@ class Doubt(Value, frozen=True):
     message: str
 
 
+def unclear(line: int, message: str) -> Doubt:
+    return Doubt("unclear-rubric", line, message)
+
+
 class Sum(Value, frozen=True):
     """A figure that the author worked out. A `subtotal` is that of its category, or else a step towards the total.
 

@@ -70,14 +70,10 @@ def _shifted(line: str, margin: int) -> str:
 
 def _table_opening(row: Block) -> list[str]:
     """Markdown has no table without a header, so a first row that is none gets its table's, or an empty one."""
-    if row.is_header:
-        return _header(row.cells)
-    names = row.header.cells if row.header else ("",) * len(row.cells)
-    return [*_header(names), _piped(row.cells)]
-
-
-def _header(names: Sequence[str]) -> list[str]:
-    return [_piped(names), "|" + "---|" * len(names)]
+    header = row if row.is_header else row.header
+    names = header.cells if header else ("",) * len(row.cells)
+    opening = [_piped(names), "|" + "---|" * len(names)]
+    return opening if row.is_header else [*opening, _piped(row.cells)]
 
 
 def _piped(cells: Iterable[str]) -> str:

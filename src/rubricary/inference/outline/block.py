@@ -1,15 +1,15 @@
 """The unit of an outline: a heading, an item, a line of text, a table's row."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
+
+from msgspec import Struct, field
 
 _TAB_WIDTH = 4
 
 
-@dataclass(slots=True, eq=False)
-class Block:
+class Block(Struct, eq=False):
     """`text` is inline Markdown without the block's own marker. `last` is its last line, children aside."""
 
     kind: Literal["heading", "item", "text", "row", "quote", "code", "field"]
@@ -29,6 +29,17 @@ class Block:
     def end(self) -> int:
         """Its last line, children included."""
         return self.children[-1].end if self.children else self.last
+
+    @property
+    def is_listed(self) -> bool:
+        return self.kind in ("item", "row")
+
+    @property
+    def continues_table(self) -> bool:
+        return self.kind == "row" and not (self.is_header or self.after_gap)
+
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
 
     def run_on(self) -> "list[Block]":
         """The indented lines that Markdown would join to this one."""

@@ -1,7 +1,6 @@
 """Front matter as names and values. It is not read as YAML: `title: e01: Hosts` is plain enough, but invalid."""
 
 import re
-from collections.abc import Iterator
 
 from rubricary.inference.outline.block import Block
 
@@ -21,26 +20,17 @@ def front_matter_length(text: str) -> int:
     return found[0].rstrip("\n").count("\n") + 1 if found else 0
 
 
-def read_fields(lines: list[str]) -> Iterator[Block]:
-    for field in _written_fields(lines[:-1]):
-        name, value = field.cells
-        value = _ENCLOSED.sub(r"\2\3", value.strip())
-        yield Block("field", field.line, field.last, f"{name}: {value}", cells=(name, value))
-
-
-def _written_fields(lines: list[str]) -> list[Block]:
+def read_fields(lines: list[str]) -> list[Block]:
     fields: list[Block] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines[:-1], 1):
         if found := _FIELD.match(line):
-            fields.append(Block("field", number, number, "", cells=(found[1], found[2].strip().lstrip("|>"))))
+            fields.append(Block("field", number, number, found[2].strip().lstrip("|>"), cells=(found[1],)))
         elif fields and line.strip() and not line.startswith("#"):
-            _continue_value(fields[-1], line, number)
+            # A wrapped line, or an item of a list.
+            joint = ", " if fields[-1].text and line.lstrip().startswith("- ") else " "
+            fields[-1].text += joint + line.strip().removeprefix("- ")
+            fields[-1].last = number
+    for field in fields:
+        field.cells += (_ENCLOSED.sub(r"\2\3", field.text.strip()),)
+        field.text = ": ".join(field.cells)
     return fields
-
-
-def _continue_value(field: Block, line: str, number: int) -> None:
-    """Add a wrapped line, or an item of a list."""
-    name, value = field.cells
-    joint = ", " if value and line.lstrip().startswith("- ") else " "
-    field.cells = (name, value + joint + line.strip().removeprefix("- "))
-    field.last = number

@@ -11,13 +11,10 @@ _POINTS_COLUMN = re.compile(r"points?|pts|marks?|score|awarded|max|value", re.IG
 _ONLY_POINTS = re.compile(r"[\d.]+ (?:pts?|points?|marks?)")
 
 
-def is_piped_row(text: str, above: Block | None) -> bool:
+def piped_row(text: str, number: int, indent: int, above: Block | None) -> Block | None:
     """Under a header, a row may leave out its outer pipes."""
-    return text[0] == "|" or ("|" in text and _header_for(above) is not None)
-
-
-def piped_row(text: str, number: int, indent: int, above: Block | None) -> Block:
-    return _row(_piped_cells(text), number, indent, above)
+    is_row = text[0] == "|" or ("|" in text and _header_for(above))
+    return _row(_piped_cells(text), number, indent, above) if is_row else None
 
 
 def tabbed_row(line: str, number: int, indent: int, above: Block | None) -> Block:
@@ -49,9 +46,7 @@ def _row(cells: list[str], number: int, indent: int, above: Block | None) -> Blo
 
 
 def _header_for(above: Block | None) -> Block | None:
-    if above is None:
-        return None
-    return above if above.is_header else above.header
+    return above and (above if above.is_header else above.header)
 
 
 def _names_columns(row: Block) -> bool:

@@ -3,12 +3,7 @@
 import re
 
 from rubricary.inference.outline.block import Block, indent_of
-from rubricary.inference.outline.rows import (
-    is_piped_row,
-    make_header,
-    piped_row,
-    tabbed_row,
-)
+from rubricary.inference.outline.rows import make_header, piped_row, tabbed_row
 
 PASTED_BULLET = r"[•◦▪▫‣·●○■⁃∙➤►▶▸❖◆\uf0b7\uf0a7]"
 
@@ -27,9 +22,8 @@ _ITEM = re.compile(
 )
 _RULE = re.compile(r"(?>(?:[-=*_─━═—~] {0,4}){3,})$|\+[-=+]{3,}+$")  # ---, * * *, +---+
 _TABLE_RULE = re.compile(r"(?=[-–—−:|+])(?=.*\|)(?=.*[-–—−])[-–—−:|+ \t]++$")  # |---|:-:|
-_OWN_LINE = re.compile(
-    r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail|[A-Z]{1,2}\d)|auto"
-)  # `tone: 2`, `total 7`
+# `tone: 2`, `total 7`
+_OWN_LINE = re.compile(r"[\w ]{1,24}[:=]|(?:sub)?total|score|final|no (?:ded|pen|cap|auto|fail|[A-Z]{1,2}\d)|auto")
 _HAS_A_MARK = re.compile(r"[^.;]{1,30} (?:[-−]\d|x\d|[\d.]+/\d)")  # `dead link -2`
 _FINISHED = re.compile(r"(?:[\d.:!?*\]✓✔✗✘✅❌½]|\d\)|\b(?:yes|no|pts?|points?))$", re.IGNORECASE)  # `.`, `(2)`
 _FINISH_LENGTH = 8
@@ -39,7 +33,7 @@ _LINKING_WORDS = (" a", " an", " the", " and", " or", " of", " for", " at", " th
 # An editor may have wrapped a line whose length is between these.
 _FULL_LINE, _WIDEST_WRAP = 68, 130
 _FULL_QUOTED_LINE = 60
-_UNDERLINED_HEADING_LIMIT = 90
+_LONGEST_HEADING = 90
 # No definition grows past this, so that time stays linear.
 _FULL_DEFINITION = 2000
 
@@ -102,7 +96,7 @@ class _Scanner:
         previous = self._previous
         if previous and previous.kind == "row":
             return
-        if previous and _may_be_underlined(previous):
+        if previous and previous.kind == "text" and previous.after_gap and len(previous.text) < _LONGEST_HEADING:
             previous.kind, previous.last = "heading", number
             previous.level = 1 if text[0] == "=" else 2
         self._previous = None
@@ -119,10 +113,6 @@ class _Scanner:
             self._add(block)
 
 
-def _may_be_underlined(block: Block) -> bool:
-    return block.kind == "text" and block.after_gap and len(block.text) < _UNDERLINED_HEADING_LIMIT
-
-
 def _block(line: str, number: int, previous: Block | None) -> Block:
     text, indent = line.strip(), indent_of(line, line.lstrip())
     if text.endswith(("]", "¶")):
@@ -132,8 +122,8 @@ def _block(line: str, number: int, previous: Block | None) -> Block:
         return Block("heading", number, number, text[heading.end() :].rstrip("# "), level=len(heading[1]))
     if text[0] == ">":
         return Block("quote", number, number, text.lstrip("> \t"), indent)
-    if is_piped_row(text, row_above):
-        return piped_row(text, number, indent, row_above)
+    if row := piped_row(text, number, indent, row_above):
+        return row
     # In a tab-separated table, `1.` starts a numbered row and not a list.
     if (marker := _ITEM.match(text)) and not (row_above and "\t" in text[marker.end() :]):
         return Block("item", number, number, text[marker.end() :], indent, ordinal=marker[1] or marker[2] or "")
@@ -155,16 +145,11 @@ def _continues(previous: Block, block: Block, line_above: str) -> bool:
         return previous.kind == "quote" and len(line_above) >= _FULL_QUOTED_LINE and not _ITEM.match(block.text)
     if block.kind != "text" or previous.kind not in ("text", "item") or block.indent > previous.indent:
         return False
-    if line_above.rstrip().endswith((")", '"')) and _HAS_A_MARK.match(block.text):
+    ending = line_above.rstrip()[-_FINISH_LENGTH:]
+    if ending.endswith((")", '"')) and _HAS_A_MARK.match(block.text):
         return False
-    is_cut_short = line_above.rstrip().endswith(_LINKING_WORDS)
-    return _breaks_off(line_above) and (is_cut_short or _starts_mid_sentence(block.text))
-
-
-def _breaks_off(line: str) -> bool:
-    return _FULL_LINE <= len(line) <= _WIDEST_WRAP and not _FINISHED.search(line.rstrip()[-_FINISH_LENGTH:])
-
-
-def _starts_mid_sentence(text: str) -> bool:
-    has_columns = "  " in text or "...." in text
-    return text[0].islower() and not has_columns and not _OWN_LINE.match(text)
+    if not _FULL_LINE <= len(line_above) <= _WIDEST_WRAP or _FINISHED.search(ending):
+        return False
+    has_columns = "  " in block.text or "...." in block.text
+    starts_mid_sentence = block.text[0].islower() and not has_columns and not _OWN_LINE.match(block.text)
+    return starts_mid_sentence or ending.endswith(_LINKING_WORDS)

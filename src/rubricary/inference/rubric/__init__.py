@@ -11,7 +11,8 @@
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block, outline
 from rubricary.inference.proposals import RubricProposal, Sum, TooDeepError
@@ -40,32 +41,32 @@ def infer_rubric(text: str, path: str) -> RubricProposal:
         return RubricProposal(Rubric(path, ""), doubts=(error.doubt,))
     title, blocks = split_title(blocks, task_id(path.split("/")[-2]) if "/" in path else "")
     first, *later = with_true_topics(split_parts(blocks))
-    opening = facts_in(first.blocks)
+    facts, opening = facts_in(first.blocks)
     # They leave the part, so that `Time limit: 5` is not taken for points.
-    first = replace(first, blocks=[block for block in first.blocks if block not in opening.taken])
-    parts, repeats = without_skeleton([first, *later], lambda some: read_scheme(some, source).criteria)
-    scheme = read_scheme(parts, source)
-    headed = headed_facts(parts[1:])
-    notes, note_blocks = read_notes(_places_for_notes(parts), source, scheme.taken | headed.taken)
-    taken = scheme.taken | headed.taken | note_blocks
-    facts = opening.facts + headed.facts
-    rubric = Rubric(
-        path,
-        title,
+    first = replace(first, blocks=[block for block in first.blocks if block not in opening])
+    parts, repeats = without_skeleton([first, *later], source)
+    scheme, taken = read_scheme(parts, source)
+    headed, fact_blocks = headed_facts(parts[1:])
+    facts += headed
+    prose = [block for part in parts if part.topic in ("truth", "prose") for block in part.with_heading()]
+    notes, note_blocks = read_notes(prose, source, taken | fact_blocks)
+    taken |= fact_blocks | note_blocks
+    scoring = [block for part in parts if part.topic in ("scoring", *RULE_TOPICS) for block in part.blocks]
+    truth = next((fact.value for fact in facts if fact.name == GROUND_TRUTH), "")
+    rubric = replace(
+        scheme.rubric,
+        path=path,
+        title=title,
         facts=tuple(fact for fact in facts if fact.name != GROUND_TRUTH),
         introduction=to_markdown(_blocks_about("intro", parts), source, taken),
-        ground_truth=to_markdown(_blocks_about("truth", parts), source, taken) or _truth_among(facts),
-        notes=notes,
-        scoring_note=to_markdown(_scoring_blocks(parts), source, taken),
-        categories=tuple(scheme.categories),
-        criteria=tuple(scheme.criteria),
-        deductions=tuple(scheme.deductions),
+        ground_truth=to_markdown(_blocks_about("truth", parts), source, taken) or truth,
+        notes=tuple(notes),
+        scoring_note=to_markdown(scoring, source, taken),
         sections=tuple(_sections(parts, source, taken)),
         rounds=tuple(read_rounds(_blocks_about("rounds", parts))),
     )
-    return RubricProposal(
-        rubric, (*scheme.sums, *_totals_among(title, facts)), (*repeats, *scheme.doubts), scheme.unplain
-    )
+    sums = (*scheme.sums, *_totals_among(title, facts))
+    return RubricProposal(rubric, sums, (*repeats, *scheme.doubts), scheme.unplain)
 
 
 def _totals_among(title: str, facts: list[Fact]) -> Iterator[Sum]:
@@ -74,31 +75,13 @@ def _totals_among(title: str, facts: list[Fact]) -> Iterator[Sum]:
     return (Sum("total", most, line) for most, line in stated if most)
 
 
-def _truth_among(facts: list[Fact]) -> str:
-    return next((fact.value for fact in facts if fact.name == GROUND_TRUTH), "")
-
-
-def _places_for_notes(parts: list[Part]) -> list[Block]:
-    return [block for part in parts if part.topic in ("truth", "prose") for block in part.with_heading()]
-
-
 def _blocks_about(topic: Topic, parts: list[Part]) -> list[Block]:
     """The first heading is left out: it only names the topic."""
-    chosen = [part for part in parts if part.topic == topic]
-    if not chosen:
-        return []
-    return chosen[0].blocks + [block for part in chosen[1:] for block in part.with_heading()]
+    chosen = (part for part in parts if part.topic == topic)
+    return [block for place, part in enumerate(chosen) for block in (part.with_heading() if place else part.blocks)]
 
 
-def _scoring_blocks(parts: list[Part]) -> list[Block]:
-    return [block for part in parts if part.topic in ("scoring", *RULE_TOPICS) for block in part.blocks]
-
-
-def _sections(parts: list[Part], source: Sequence[str], taken: frozenset[Block]) -> Iterator[Section]:
-    for part in parts:
-        if (
-            part.topic in ("prose", "rounds", "skeleton")
-            and part.heading
-            and (text := to_markdown(part.blocks, source, taken))
-        ):
+def _sections(parts: list[Part], source: Sequence[str], taken: set[Block]) -> Iterator[Section]:
+    for part in (each for each in parts if each.topic in ("prose", "rounds", "skeleton")):
+        if part.heading and (text := to_markdown(part.blocks, source, taken)):
             yield Section(plain(part.title).rstrip(":"), text, part.heading.line)

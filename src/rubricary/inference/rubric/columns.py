@@ -1,7 +1,6 @@
 """Which column of a table of criteria holds what."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rubricary.inference.outline import Block
@@ -22,27 +21,19 @@ _POINTS_CELL = re.compile(
 )
 
 
-@dataclass(slots=True, eq=False)
-class Column:
-    index: int
+class Column(NamedTuple):
+    place: int
     name: str  # simplified; empty without a header
-    filled: list[str] = field(default_factory=list)  # its cells, but for the empty ones
-
-    def cell(self, row: Block) -> str:
-        return row.cells[self.index] if self.index < len(row.cells) else ""
-
-    @property
-    def is_named_for_text(self) -> bool:
-        return bool(_TEXT_NAME.search(self.name))
+    filled: list[str]  # its cells, but for the empty ones
 
 
 class Layout(NamedTuple):
-    """`category` is the same column as `text` in a table of `Area | Points`."""
+    """Where a table has what. With a lone text, as in `Area | Points`, it has no `category`."""
 
-    label: Column | None
-    category: Column | None
-    text: Column
+    text: int
     points: Column
+    label: int | None
+    category: int | None
     guidance: frozenset[int]
 
 
@@ -57,38 +48,34 @@ class Columns:
         self.rows = [row for row in table if not row.is_header]
         columns = _columns(table, self.rows)
         # Labels stand in the first or second column, and leave room for a text and points.
-        self._label = next(filter(_holds_labels, columns[:-2][:2]), None)
-        others = [column for column in columns if column.filled and column is not self._label]
+        self._label = next((column.place for column in columns[:-2][:2] if _holds_labels(column)), None)
+        others = [column for column in columns if column.filled and column.place != self._label]
         self._texts = [column for column in others if not _is_numeric(column)]
-        self.points = _points_column([column for column in others if _is_numeric(column)])
+        self._points = _points_column([column for column in others if _is_numeric(column)])
         figures = (column for column in others if _is_numeric(column) or _holds_weights(column))
-        self.unexplained = [column for column in figures if self.points and column is not self.points]
+        self.unexplained = [column for column in figures if self._points and column is not self._points]
 
     def layout(self) -> Layout | None:
         """`None` unless there is a column of points and one of text."""
-        if self.points is None or not self._texts:
+        if self._points is None or not self._texts:
             return None
-        category = self._category()
-        rest = [column for column in self._texts if column is not category]
-        text = next((column for column in rest if column.is_named_for_text), (rest or self._texts)[0])
-        guidance = frozenset(column.index for column in rest if column is not text)
-        return Layout(self._label, category, text, self.points, guidance)
+        category = self._category() if len(self._texts) > 1 else None
+        rest = [column for column in self._texts if column.place != category]
+        text = next((column for column in rest if _TEXT_NAME.search(column.name)), rest[0])
+        guidance = frozenset(column.place for column in rest if column is not text)
+        return Layout(text.place, self._points, self._label, category, guidance)
 
-    def _category(self) -> Column | None:
+    def _category(self) -> int | None:
         """The column that is named so; else a first one with no name, whose cells repeat."""
-        for column in self._texts:
-            if _CATEGORY_NAME.match(column.name):
-                return column
         first = self._texts[0]
-        repeats = len({first.cell(row) for row in self.rows}) < len(self.rows)
-        return first if len(self._texts) > 1 and not first.name and repeats else None
+        repeats = not first.name and len({row.cell(first.place) for row in self.rows}) < len(self.rows)
+        named = (column.place for column in self._texts if _CATEGORY_NAME.match(column.name))
+        return next(named, first.place if repeats else None)
 
 
 def _columns(table: list[Block], rows: list[Block]) -> list[Column]:
-    columns = [Column(index, "") for index in range(max(len(row.cells) for row in table))]
-    if table[0].is_header:
-        for column, name in zip(columns, table[0].cells, strict=False):
-            column.name = simplify(name)
+    places = range(max(len(row.cells) for row in table))
+    columns = [Column(place, simplify(table[0].cell(place)) if table[0].is_header else "", []) for place in places]
     for row in rows:
         for column, cell in zip(columns, row.cells, strict=False):
             if cell:
@@ -106,26 +93,19 @@ def _holds_weights(column: Column) -> bool:
 
 def _points_column(numeric: list[Column]) -> Column | None:
     """The one that is named so; else the last, unless it is named for something else, such as `Year`."""
-    for column in numeric:
-        if _POINTS_NAME.search(column.name):
-            return column
-    if numeric and ("score" in numeric[-1].name or not _LETTER.search(numeric[-1].name)):
-        return numeric[-1]
-    return None
+    named = [column for column in numeric if _POINTS_NAME.search(column.name)]
+    last = [column for column in numeric[-1:] if "score" in column.name or not _LETTER.search(column.name)]
+    return next(iter(named or last), None)
 
 
 def _holds_labels(column: Column) -> bool:
     if _POINTS_NAME.search(column.name):
         return False
-    return bool(_LABEL_NAME.fullmatch(column.name)) or _are_labels([plain(cell).lower() for cell in column.filled])
-
-
-def _are_labels(codes: list[str]) -> bool:
-    are_distinct = len(set(codes)) == len(codes) > 1
-    if not are_distinct or not all(map(_LABEL_CELL.fullmatch, codes)):
+    if _LABEL_NAME.fullmatch(column.name):
+        return True
+    codes = [plain(cell).lower() for cell in column.filled]
+    if not (len(set(codes)) == len(codes) > 1 and all(map(_LABEL_CELL.fullmatch, codes))):
         return False
-    first, second = codes[:2]
-    if first.isdigit() and second.isdigit():
-        # Bare numbers are points, unless they count the rows.
-        return int(second) == int(first) + 1
-    return not first.isdigit() and not second.isdigit()
+    # Bare numbers are points, unless they count the rows.
+    numbers = [int(code) for code in codes[:2] if code.isdigit()]
+    return not numbers or numbers[1:] == [numbers[0] + 1]

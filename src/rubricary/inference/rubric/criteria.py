@@ -1,12 +1,12 @@
 """Categories and criteria, from the tree of a scoring section's lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
 
 from rubricary.inference.outline import Block, walk
-from rubricary.inference.proposals import Doubt, Sum
+from rubricary.inference.proposals import Doubt, Sum, unclear
 from rubricary.inference.prose import to_markdown
 from rubricary.inference.rubric.grouping import leaves_of, members_of, regroup
 from rubricary.inference.rubric.line import Line, total_of
@@ -45,7 +45,7 @@ _BONUS = re.compile(r"\W*(?:bonus|extra credit)\b")
 class CriteriaReader:
     """`declared` is the total that the rubric states, and `rules` the blocks that its deductions came from."""
 
-    def __init__(self, source: Sequence[str], rules: frozenset[Block], declared: Decimal | None) -> None:
+    def __init__(self, source: Sequence[str], rules: set[Block], declared: Decimal | None) -> None:
         self._source, self._declared = source, declared
         self.taken = set(rules)
         self.categories: list[Category] = []
@@ -81,21 +81,17 @@ class CriteriaReader:
     def _add_criteria(self, category: str, lines: list[Line], stated: Decimal | None) -> list[Line]:
         """Returns the lines that gave a criterion."""
         scored = [line for line in lines if line.points and (line.points.value or _is_tracked(line))]
-        if stated is None and self._declared is None and _may_be_levels(lines):
-            self._doubt(lines[0], "These lines may be the levels of one scale, and not criteria that add up.")
-        if stated is None and self._declared is None and _opens_with_its_sum(scored):
-            self._doubt(scored[0], f"{quoted(scored[0].text)} may be a criterion, or the sum of the lines below it.")
-        if stated is None and self._declared is None and _may_be_numbering(scored):
-            self._doubt(scored[0], "“(1)”, “(2)” and “(3)” may only number these lines. State their sum.")
+        if stated is None and self._declared is None:
+            self.doubts += _may_not_add_up(lines, scored)
         for line in scored:
             self._add_criterion(category, line)
         if stated != total_of(scored):
-            self._pointless += (line for line in lines if not line.points and line.block.kind in ("item", "row"))
+            self._pointless += (line for line in lines if not line.points and line.block.is_listed)
         return scored
 
     def _add_criterion(self, category: str, line: Line) -> None:
         block, text = line.block, line.name or category
-        if _is_bonus(text) or _is_bonus(category):
+        if _BONUS.match(simplify(text)) or _BONUS.match(simplify(category)):
             self._doubt(line, "Bonus points have no place in a score out of a maximum.")
         if not any(map(str.isalnum, line.name)) and block.kind != "heading":
             self._doubt(line, f"{quoted(line.text)} gives points, but names no criterion.")
@@ -110,8 +106,6 @@ class CriteriaReader:
 
     def _take_guidance(self, line: Line) -> str:
         below = [child.block for child in line.children] if line.block.kind == "heading" else line.below
-        if not below:
-            return line.guidance
         self.taken.update(walk(below))
         return "\n\n".join(filter(None, (line.guidance, to_markdown(below, self._source))))
 
@@ -124,7 +118,7 @@ class CriteriaReader:
         return note
 
     def _doubt(self, line: Line, message: str) -> None:
-        self.doubts.append(Doubt("unclear-rubric", line.block.line, message))
+        self.doubts.append(unclear(line.block.line, message))
 
 
 def _without_summary(lines: list[Line]) -> list[Line]:
@@ -133,11 +127,19 @@ def _without_summary(lines: list[Line]) -> list[Line]:
     return [line for line in lines if simplify(line.name) not in detailed or members_of(line)]
 
 
-def _opens_with_its_sum(lines: list[Line]) -> bool:
+def _may_not_add_up(lines: list[Line], scored: list[Line]) -> Iterator[Doubt]:
+    """What a stated sum would settle."""
+    if _may_be_levels(lines):
+        yield unclear(lines[0].block.line, "These lines may be the levels of one scale, and not criteria that add up.")
+    if len(scored) > 1 and _may_be_sum(scored[0], scored[1:]):
+        message = f"{quoted(scored[0].text)} may be a criterion, or the sum of the lines below it."
+        yield unclear(scored[0].block.line, message)
+    if len(scored) > 2 and all(line.text.startswith(f"({number})") for number, line in enumerate(scored, 1)):
+        yield unclear(scored[0].block.line, "“(1)”, “(2)” and “(3)” may only number these lines. State their sum.")
+
+
+def _may_be_sum(first: Line, rest: list[Line]) -> bool:
     """Bare lines that all look alike can be 3 = 2 + 1. So can a row above others that open with a sign."""
-    if len(lines) < 2:
-        return False
-    first, *rest = lines
     is_bare = first.block.kind == "text" and not first.label and first.text[0] != "("
     is_above = first.block.kind == "row" and first.text[:1].isalnum() and rest[0].text[:1] in "↳→└-–—•&"
     return (is_bare or is_above) and first.total in accumulate(line.total for line in rest)
@@ -195,13 +197,5 @@ def _may_be_levels(lines: list[Line]) -> bool:
     return is_named_so or opens_with_points or (0 in values and not any(each.text.startswith("(0)") for each in lines))
 
 
-def _may_be_numbering(lines: list[Line]) -> bool:
-    return len(lines) > 2 and all(line.text.startswith(f"({number})") for number, line in enumerate(lines, 1))
-
-
 def _is_bare_item(line: Line) -> bool:
     return line.block.kind == "item" and not line.is_pointed
-
-
-def _is_bonus(markdown: str) -> bool:
-    return bool(_BONUS.match(simplify(markdown)))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from rubricary.inference.outline import Block, walk
 from rubricary.inference.rubric.parts import Part
@@ -37,14 +36,8 @@ _MOST_NAME_WORDS = 4
 _Pairs = list[tuple[str, str]]
 
 
-class Facts(NamedTuple):
-    """`taken` is the blocks that they came from."""
-
-    facts: list[Fact]
-    taken: frozenset[Block]
-
-
-def facts_in(blocks: list[Block]) -> Facts:
+def facts_in(blocks: list[Block]) -> tuple[list[Fact], set[Block]]:
+    """The facts, and the blocks that they came from."""
     facts: list[Fact] = []
     taken: set[Block] = set()
     for block in blocks:
@@ -56,10 +49,10 @@ def facts_in(blocks: list[Block]) -> Facts:
             taken.add(block.header)
             facts += _fact_in_header(block.header, block)
         facts += (_fact(name, value, block.line) for name, value in pairs if name.lower() not in _SHOWN_ELSEWHERE)
-    return Facts(facts, frozenset(taken))
+    return facts, taken
 
 
-def headed_facts(parts: list[Part]) -> Facts:
+def headed_facts(parts: list[Part]) -> tuple[list[Fact], set[Block]]:
     """The facts under headings of their own, above the ground truth and the scoring."""
     opening = takewhile(lambda part: part.topic == "prose", parts)
     about_task = (part for part in opening if not simplify(part.title).startswith(_PROMPT_HEADINGS))
@@ -70,24 +63,18 @@ def _pairs_in_cells(row: Block) -> _Pairs:
     if _is_name_and_value(row):
         name, value = row.cells
         return [(plain(name).rstrip(":"), value.replace("\\|", "|"))]
-    if row.header and _names_facts(row.header):
+    # A column for each fact, and not a row.
+    if row.header and (_has_only_usual_names(row.header) or "difficulty" in _column_names(row.header)):
         return list(zip(map(plain, row.header.cells), row.cells, strict=False))
     return []
 
 
 def _is_name_and_value(row: Block) -> bool:
-    if len(row.cells) != 2 or row.is_header:
-        return False
-    return row.header is None or not _has_only_usual_names(row.header)
+    return len(row.cells) == 2 and not row.is_header and not (row.header and _has_only_usual_names(row.header))
 
 
 def _has_only_usual_names(header: Block) -> bool:
     return _USUAL_NAMES.keys() >= _column_names(header)
-
-
-def _names_facts(header: Block) -> bool:
-    """Whether a table has a column for each fact, and not a row."""
-    return _has_only_usual_names(header) or "difficulty" in _column_names(header)
 
 
 @lru_cache(maxsize=1)

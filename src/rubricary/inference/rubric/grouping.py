@@ -1,9 +1,10 @@
 """Which lines are categories, and which lines belong to them."""
 
 import re
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from rubricary.inference.rubric.line import GROUP, Line, total_of
 from rubricary.inference.rubric.sieve import BAND
@@ -19,17 +20,15 @@ _TRAITS_OF_A_LOOK = 4
 def members_of(line: Line) -> list[Line]:
     """The lines of a category. A criterion has none, even with guidance or levels below it."""
     pointed = [child for child in line.children if child.is_pointed]
-    if not pointed:
-        return []
-    return line.children if line.points is None or _is_category(line, pointed) else []
+    return line.children if pointed and (line.points is None or _is_category(line, pointed)) else []
 
 
 def _is_category(line: Line, pointed: list[Line]) -> bool:
     """For a line with points of its own, above others with points."""
-    if total_of(pointed) == line.total and all(child.text.startswith("(") and child.is_certain for child in pointed):
-        return line.block.kind != "item" or all(child.total for child in pointed)
     values = [child.total for child in pointed]
-    adds_up = total_of(pointed) == line.total
+    adds_up = sum(values) == line.total
+    if adds_up and all(child.text.startswith("(") and child.is_certain for child in pointed):
+        return line.block.kind != "item" or all(values)
     if _are_levels(line, values, adds_up=adds_up) or _PICK_ONE.search(simplify(line.text)):
         return False
     has_clear_member = any(child.points is None or child.is_certain for child in pointed)
@@ -78,11 +77,13 @@ def _only_groups(line: Line, *, has_siblings: bool) -> bool:
 def regroup(lines: list[Line], declared: Decimal | None) -> list[Line]:
     """Find the categories in a flat run of lines, and nest the others under them. With none, the lines stay flat."""
     run = _run_in(lines)
-    if not _is_flat(run) or (run[0].points and total_of(run) == declared):
+    is_flat = len(run) > 1 and not any(line.block.kind == "heading" for line in run) and not members_of(run[0])
+    if not is_flat or (run[0].points and total_of(run) == declared):
         return lines
     starts = _starts_by_look(run)
     groups = [(run[start], run[start + 1 : stop]) for start, stop in pairwise([*starts, len(run)])]
-    if not groups or not _mostly_add_up(groups):
+    add_up = [head.total == total_of(members) for head, members in groups if head.points]
+    if not groups or sum(add_up) * 2 < len(add_up):
         return lines
     return [replace(head, children=[*head.children, *members], look=GROUP) for head, members in groups]
 
@@ -97,18 +98,9 @@ def _run_in(lines: list[Line]) -> list[Line]:
 
 def _is_name(line: Line) -> bool:
     """A short bare line with no points, such as `Tone`."""
-    if (
-        line.block.kind not in ("text", "row")
-        or line.is_pointed
-        or any(map(str.isdigit, "".join(line.block.cells[1:])))
-    ):
-        return False
+    has_figure = line.is_pointed or any(map(str.isdigit, "".join(line.block.cells[1:])))
     is_short = len(line.name.split()) <= _MOST_NAME_WORDS and not line.name.endswith(".")
-    return is_short and not BAND.match(line.text)
-
-
-def _is_flat(run: list[Line]) -> bool:
-    return len(run) > 1 and not any(line.block.kind == "heading" for line in run) and not members_of(run[0])
+    return line.block.kind in ("text", "row") and is_short and not has_figure and not BAND.match(line.text)
 
 
 def _starts_by_look(run: list[Line]) -> list[int]:
@@ -118,8 +110,3 @@ def _starts_by_look(run: list[Line]) -> list[int]:
         if looks[0] != looks[1]:
             return [index for index, look in enumerate(looks) if look == looks[0]]
     return []
-
-
-def _mostly_add_up(groups: list[tuple[Line, list[Line]]]) -> bool:
-    agree = [head.total == total_of(members) for head, members in groups if head.points]
-    return sum(agree) * 2 >= len(agree)

@@ -26,10 +26,6 @@ class _Caption(NamedTuple):
     rest: str
     topic: Topic | None
 
-    @property
-    def has_aside(self) -> bool:
-        return self.rest.startswith(" (") and self.rest.rstrip(":").endswith(")")
-
 
 def implies_heading(block: Block, following: Block | None, current: Topic) -> bool:
     """`current` is the topic of the part that the block would otherwise belong to."""
@@ -41,14 +37,11 @@ def implies_heading(block: Block, following: Block | None, current: Topic) -> bo
     if current == "scoring" and is_total(caption.text):
         return False
     # Among the criteria, `Answer [4]` is a category like any other.
-    may_be_any = caption.topic is None or (current == "scoring" and _may_name_a_category(caption))
+    may_name_a_category = caption.topic in ("truth", "prose") or caption.name in ("assessment", "evaluation")
+    may_be_any = caption.topic is None or (current == "scoring" and may_name_a_category)
     if caption.topic and not (may_be_any and points_in(block.text)) and _is_named_heading(block, caption, following):
         return True
     return may_be_any and _looks_like_heading(block, caption, current)
-
-
-def _may_name_a_category(caption: _Caption) -> bool:
-    return caption.topic in ("truth", "prose") or caption.name in ("assessment", "evaluation")
 
 
 def _caption(block: Block) -> _Caption:
@@ -71,8 +64,8 @@ def _is_heading_item(item: Block, current: Topic) -> bool:
 
 def _is_named_heading(block: Block, caption: _Caption, following: Block | None) -> bool:
     """A line that starts with the name of a topic, and says little more."""
-    is_only_name = not caption.rest or caption.has_aside
-    leads_list = bool(block.children) or (following is not None and following.kind in ("item", "row"))
+    is_only_name = not caption.rest or (caption.rest.startswith(" (") and caption.rest.rstrip(":").endswith(")"))
+    leads_list = bool(block.children) or (following is not None and following.is_listed)
     has_colon = caption.text.endswith(":")
     if caption.topic in RULE_TOPICS:
         return is_only_name or (leads_list and has_colon)

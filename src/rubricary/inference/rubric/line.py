@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
 
+from msgspec import Struct, field
+
 from rubricary.inference.outline import Block
 from rubricary.reading.labels import may_be_decimal, split_label, without_box
-from rubricary.reading.points import Points, points_in
+from rubricary.reading.points import Points, certain_points_in, points_in
 
 # How a line is written, the most telling trait first: `("item", "A1", "bold", "")`.
 Look = tuple[str, ...]
@@ -26,8 +27,7 @@ _MOST_WRAPPED_LINES, _SHORTEST_WRAPPED_LINE = 8, 40
 _ENOUGH_CAPITALS = 8
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Line:
+class Line(Struct, frozen=True, eq=False):
     """A category, a criterion or prose: which of them is not known yet."""
 
     block: Block
@@ -72,7 +72,7 @@ def read_line(block: Block) -> Line:
     run_on = _own_run_on(block)
     pieces = [_BLANK_IN_CODE.sub(r"\1", without_box(block.text)), *(child.text for child in run_on)]
     label, text = _label_and_text(block, " ".join(pieces).replace("\n", " "))
-    if run_on and not label and (first := _label_and_text(block, pieces[0]))[0] and _has_certain_points(first[1]):
+    if run_on and not label and (first := _label_and_text(block, pieces[0]))[0] and certain_points_in(first[1]):
         label, text = split_label(text)
     guidance = ""
     if run_on and not _STARTS_WITH_NUMBER.match(text):
@@ -96,49 +96,40 @@ def _own_run_on(block: Block) -> list[Block]:
 
 
 def _may_be_criterion(text: str) -> bool:
-    return bool(points_in(text)) and (_has_certain_points(text) or not _ASIDE.fullmatch(text))
+    return bool(certain_points_in(text) if _ASIDE.fullmatch(text) else points_in(text))
 
 
 def _wraps(block: Block, run_on: list[Block]) -> bool:
     """Whether a long line breaks off, and has its points only at the end of the lines under it."""
     texts = [block.text, *(child.text for child in run_on)]
-    has_earlier_points = any(map(_has_certain_points, texts[:-1])) or any(map(points_in, texts[1:-1]))
+    has_earlier_points = any(map(certain_points_in, texts[:-1])) or any(map(points_in, texts[1:-1]))
     return len(block.text) >= _SHORTEST_WRAPPED_LINE and not has_earlier_points and not _opens_as_criterion(texts[1])
 
 
 def _opens_as_criterion(text: str) -> bool:
     """`A1 [2] text` and `[2] text`, but not the wrapped `(1 if only the year is right)`."""
     label, rest = split_label(without_box(text))
-    is_coded = bool(label) and not may_be_decimal(label) and bool(points_in(rest))
-    return is_coded or (bool(label) and _has_certain_points(rest)) or bool(_POINTS_THEN_TEXT.match(rest))
+    has_points = label and (certain_points_in(rest) if may_be_decimal(label) else points_in(rest))
+    return bool(has_points or _POINTS_THEN_TEXT.match(rest))
 
 
 def _label_and_text(block: Block, text: str) -> tuple[str, str]:
     if block.kind == "heading" and (numbered := _HEADING_NUMBER.match(text)):
         return numbered[1].lower(), text[numbered.end() :]
     label, rest = split_label(text)
-    if may_be_decimal(label) and _label_is_points(text, rest):
+    # The 1.5 is the points in `1.5 Is polite`, and a label in `1.5 Is polite (2)`.
+    if may_be_decimal(label) and (not points_in(rest) or (certain_points_in(text) and not certain_points_in(rest))):
         return "", text
     return label, rest
-
-
-def _label_is_points(text: str, rest: str) -> bool:
-    """The 1.5 is the points in `1.5 Is polite`, and a label in `1.5 Is polite (2)`."""
-    return not points_in(rest) or (_has_certain_points(text) and not _has_certain_points(rest))
 
 
 def _cut_after_points(pieces: list[str]) -> tuple[str, str] | None:
     """Where points end one line of a wrapped item, the text ends too, and the lines after it are guidance."""
     for count in range(1, min(len(pieces), _MOST_WRAPPED_LINES + 1)):
         _, text = split_label(" ".join(pieces[:count]))
-        if _has_certain_points(text):
+        if certain_points_in(text):
             return text, " ".join(pieces[count:])
     return None
-
-
-def _has_certain_points(text: str) -> bool:
-    readings = points_in(text)
-    return bool(readings) and readings[0].certain
 
 
 @lru_cache(maxsize=256)

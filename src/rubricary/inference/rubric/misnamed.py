@@ -1,7 +1,8 @@
 """Parts whose lines show a topic that their heading does not."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block
 from rubricary.inference.rubric.line import Line
@@ -36,7 +37,7 @@ def with_true_topics(parts: list[Part]) -> list[Part]:
 
 def _holds_rules(part: Part) -> bool:
     """Whatever its heading, a list below the criteria in which every line takes points away is one of deductions."""
-    listed = [block for block in part.blocks if block.kind in ("item", "row") and not block.is_header]
+    listed = [block for block in part.blocks if block.is_listed and not block.is_header]
     # One sentence alone is likelier to be a note on a rule.
     sentences = part.blocks if part.topic == "prose" and part.blocks[1:] else []
     return part.topic in ("scoring", "prose", "rounds") and _are_rules(listed or sentences)

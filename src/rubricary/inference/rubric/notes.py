@@ -27,9 +27,7 @@ _LABEL = re.compile(r".*?(?:$|:\**\s+(?:\d[\d-]+\b)?)", re.DOTALL)
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 
 
-def read_notes(
-    blocks: list[Block], source: Sequence[str], taken: frozenset[Block]
-) -> tuple[tuple[GraderNote, ...], frozenset[Block]]:
+def read_notes(blocks: list[Block], source: Sequence[str], taken: set[Block]) -> tuple[list[GraderNote], set[Block]]:
     """The notes and their blocks. Each is a paragraph with what follows it. A correction takes the date above."""
     notes = []
     own: set[Block] = set()
@@ -40,19 +38,17 @@ def read_notes(
         date = _own_date(block) or (date if kind == "correction" else "")
         note = _note_at(index, blocks)
         own.update(walk(note))
-        notes.append(GraderNote(kind, date, _text_of(note, source), block.line))
-    return tuple(notes), frozenset(own)
+        text = to_markdown(note, source)
+        notes.append(GraderNote(kind, date, _QUOTE_MARK.sub("", text) if block.kind == "quote" else text, block.line))
+    return notes, own
 
 
 def _kind_opened_by(block: Block) -> _Kind | None:
     found = _opening(block) if block.kind in ("text", "quote", "heading", "item") else None
     if found is None or (block.kind == "item" and not found["correction"]):
         return None
-    for group, kind in _KIND_OF_GROUP.items():
-        if found[group]:
-            return kind
     # A bare `Note:` is the author's own, and a part of the ground truth.
-    return "note" if found["grader"] or _own_date(block) else None
+    return _KIND_OF_GROUP.get(found.lastgroup or "") or ("note" if found["grader"] or _own_date(block) else None)
 
 
 def _opening(block: Block) -> re.Match[str] | None:
@@ -79,8 +75,3 @@ def _continues(first: Block, previous: Block, block: Block) -> bool:
         return True
     is_introduced = previous.text.rstrip("* ").endswith(":")
     return is_introduced or previous.kind == block.kind == "item"
-
-
-def _text_of(note: list[Block], source: Sequence[str]) -> str:
-    text = to_markdown(note, source)
-    return _QUOTE_MARK.sub("", text) if note[0].kind == "quote" else text

@@ -1,6 +1,9 @@
 """A rubric cut at its headings, real or only implied."""
 
-from dataclasses import dataclass, field, replace
+from itertools import dropwhile
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block
 from rubricary.inference.rubric.implied import implies_heading
@@ -13,8 +16,7 @@ from rubricary.reading.points import points_in
 IMPLIED_LEVEL = 7
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Part:
+class Part(Struct, frozen=True, eq=False):
     """A heading and the blocks up to the next one. The first part has no heading.
 
     `## Scoring` opens its topic; the `### Tone (5)` below it only continues that topic.
@@ -55,21 +57,22 @@ def split_parts(blocks: list[Block]) -> list[Part]:
     return parts
 
 
+def from_scoring(parts: list[Part]) -> list[Part]:
+    """The first part that scores, and all below it."""
+    return list(dropwhile(lambda part: part.topic != "scoring", parts))
+
+
 def _part_under(heading: Block, enclosing: Topic | None, previous: Topic) -> Part:
-    named = topic_of(heading.text)
+    named, has_points = topic_of(heading.text), points_in(heading.text) or points_each(heading.text)
     # `Prompt adherence (3)` and `Marking of sources (2)` are categories, whatever their first word.
-    if "scoring" in (enclosing, previous) and named not in RULE_TOPICS and _has_points(heading):
+    if "scoring" in (enclosing, previous) and named not in RULE_TOPICS and has_points:
         return Part(heading, "scoring")
     if named:
         return Part(heading, named, opens_topic=named != enclosing)
     inherited = previous if heading.level == IMPLIED_LEVEL else enclosing
     # After the deductions, `Tone (2)` is a category again; `Minor slips (-1 each)` is not.
-    if inherited in RULE_TOPICS and _has_points(heading) and "-" not in simplify(heading.text):
+    if inherited in RULE_TOPICS and has_points and "-" not in simplify(heading.text):
         return Part(heading, "scoring")
     if inherited is None or inherited == "intro":
         return Part(heading, "prose", opens_topic=True)
     return Part(heading, inherited)
-
-
-def _has_points(heading: Block) -> bool:
-    return bool(points_in(heading.text) or points_each(heading.text))

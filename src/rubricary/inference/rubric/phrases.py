@@ -33,7 +33,8 @@ _YES = ("y", "✓", "✔", "✅")
 def phrase_of(block: Block) -> str:
     if block.kind != "row":
         return without_box(" ".join([each.text for each in (block, *block.run_on())]))
-    phrases = (_cell_phrase(cell, _column_name(block, index)) for index, cell in enumerate(block.cells))
+    header = block.header
+    phrases = (_cell_phrase(cell, simplify(header.cell(at)) if header else "") for at, cell in enumerate(block.cells))
     return " — ".join(filter(None, phrases))
 
 
@@ -50,10 +51,6 @@ def split_rules(markdown: str) -> list[str]:
                 failed_cuts += 1
         rules[-1].append(clause)
     return ["; ".join(rule) for rule in rules] if len(rules) > 1 else [markdown]
-
-
-def _column_name(row: Block, index: int) -> str:
-    return simplify(row.header.cells[index]) if row.header and index < len(row.header.cells) else ""
 
 
 def _cell_phrase(cell: str, column: str) -> str:

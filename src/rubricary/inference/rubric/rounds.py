@@ -18,5 +18,5 @@ def read_rounds(blocks: list[Block]) -> Iterator[ListedRound]:
     """A round's label is what follows the last of its files."""
     for block in walk(blocks):
         text = plain(block.text)
-        if block.kind in ("item", "row") and (files := list(_ROUND_FILE.finditer(text))):
+        if block.is_listed and (files := list(_ROUND_FILE.finditer(text))):
             yield ListedRound(files[0]["round"], text[files[-1].end() :].strip(" :·|–—−-"), block.line)

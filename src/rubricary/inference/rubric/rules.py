@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from itertools import dropwhile, zip_longest
+from itertools import zip_longest
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rubricary.inference.outline import Block, walk
 from rubricary.inference.prose import to_markdown
-from rubricary.inference.rubric.parts import Part
+from rubricary.inference.rubric.parts import Part, from_scoring
 from rubricary.inference.rubric.phrases import phrase_of, split_rules
 from rubricary.inference.rubric.sections import RULE_TOPICS, Topic, topic_of
 from rubricary.inference.rubric.strays import is_in_table_of_rules, is_rule_among_criteria, rule_in_notes
@@ -39,7 +39,7 @@ _FOOTNOTE = re.compile(r"[↑^†]|\[\^|(?:note|nb|n\.b\.)\W")
 _MOST_CAPTION_WORDS = 3
 
 
-def read_deductions(parts: list[Part], source: Sequence[str]) -> tuple[list[Deduction], frozenset[Block]]:
+def read_deductions(parts: list[Part], source: Sequence[str]) -> tuple[list[Deduction], set[Block]]:
     """The rules, and the blocks that they came from."""
     reader = _RuleReader(source)
     for part in parts:
@@ -47,29 +47,19 @@ def read_deductions(parts: list[Part], source: Sequence[str]) -> tuple[list[Dedu
             reader.read_rules(part)
         elif part.topic == "scoring":
             reader.read_among_criteria(part)
-    for part in dropwhile(lambda part: part.topic != "scoring", parts):
+    for part in from_scoring(parts):
         if part.topic in ("prose", "rounds"):
             reader.read_notes(part)
-    return reader.rules, frozenset(reader.taken)
+    return reader.rules, reader.taken
 
 
-@dataclass(slots=True)
-class _Context:
+class _Context(Struct):
     """What the lines above say about the next ones."""
 
     topic: Topic
     default: Decimal | None = None  # the amount of a line that states none
     has_list: bool = False  # the rules are items or rows, so a paragraph is likelier to be about them
     has_fail_paragraph: bool = False  # a paragraph has stated the condition, so the next are likelier to explain it
-
-    def topic_for(self, block: Block) -> Topic:
-        must_be_unmistakable = block.kind == "text" and (self.has_list or self.has_fail_paragraph)
-        return "scoring" if must_be_unmistakable else self.topic
-
-    def follow_caption(self, topic: Topic, caption: str) -> None:
-        if self.topic != "fails":
-            self.topic = topic
-        self.default = default_amount(caption) or self.default
 
 
 class _RuleReader:
@@ -81,7 +71,7 @@ class _RuleReader:
 
     def read_rules(self, part: Part) -> None:
         start = len(self.rules)
-        has_list = any(map(_is_listed, part.blocks))
+        has_list = any(block.is_listed for block in part.blocks)
         self._read_list(part.blocks, _Context(part.topic, default_amount(part.title), has_list))
         if is_set_wide(part.title):
             self.rules[start:] = [replace(rule, set_wide=True) for rule in self.rules[start:]]
@@ -105,34 +95,29 @@ class _RuleReader:
 
     def _read_list(self, blocks: list[Block], context: _Context) -> None:
         for block, following in zip_longest(blocks, blocks[1:]):
+            phrase = phrase_of(block)
+            introduced = _topic_introduced_by(phrase)
             if block.is_header:
                 self.taken.add(block)
-            elif block.kind != "code":
-                self._read_entry(block, context, ends_paragraph=following is not None and following.after_gap)
-
-    def _read_entry(self, block: Block, context: _Context, *, ends_paragraph: bool) -> None:
-        phrase = phrase_of(block)
-        introduced = _topic_introduced_by(phrase)
-        if introduced and block.below():
-            self.taken.add(block)
-            default = default_amount(phrase) or context.default
-            self._read_list(block.children, _Context(introduced, default, has_list=True))
-        elif introduced and block.kind == "text" and context.has_list:
-            context.follow_caption(introduced, phrase)
-        elif not _is_about_grades(phrase):
-            self._read_rule(block, phrase, context, ends_paragraph=ends_paragraph)
+            elif introduced and block.below():
+                self.taken.add(block)
+                default = default_amount(phrase) or context.default
+                self._read_list(block.children, _Context(introduced, default, has_list=True))
+            elif introduced and block.kind == "text" and context.has_list:
+                context.topic = "fails" if context.topic == "fails" else introduced
+                context.default = default_amount(phrase) or context.default
+            elif block.kind != "code" and not _is_about_grades(phrase):
+                self._read_rule(block, phrase, context, ends_paragraph=following is not None and following.after_gap)
 
     def _read_rule(self, block: Block, phrase: str, context: _Context, *, ends_paragraph: bool) -> None:
-        if _is_listed(block):
-            if not self._take(block, phrase, context.topic, context.default):
-                self._take_without_amount(block, phrase)
-        elif context.topic != "fails":
-            is_understood = self._take(block, phrase, context.topic_for(block), context.default)
-            if not is_understood and _split_lead_in(phrase)[0] == "caps":
-                self._take_without_amount(block, phrase)
-        elif not context.has_list:
-            is_understood = self._take(block, phrase, context.topic_for(block), context.default)
-            context.has_fail_paragraph |= is_understood and block.kind == "text" and ends_paragraph
+        is_among_fails, is_text = context.topic == "fails", block.kind == "text"
+        if is_among_fails and context.has_list and not block.is_listed:
+            return
+        must_be_unmistakable = is_text and (context.has_list or context.has_fail_paragraph)
+        if self._take(block, phrase, "scoring" if must_be_unmistakable else context.topic, context.default):
+            context.has_fail_paragraph |= is_among_fails and is_text and ends_paragraph
+        elif block.is_listed or (not is_among_fails and _split_lead_in(phrase)[0] == "caps"):
+            self._take_without_amount(block, phrase)
 
     def _take(self, block: Block, phrase: str, topic: Topic, default: Decimal | None = None) -> bool:
         """Add the block's rules. Returns whether it was understood, if only as saying that there are none."""
@@ -141,11 +126,14 @@ class _RuleReader:
             return True
         # The lead-in of a cap or a fail is a part of its meaning.
         label, text = _split_rule_label(body if named == "deductions" else phrase, phrase)
-        rules = _rules_in(text, block.line, named or topic, default)
+        topic = named or topic
+        clauses = [text] if topic == "fails" else split_rules(text)
+        rules = [rule for clause in clauses if (rule := read_rule(clause, block.line, topic, default))]
         if rules and not _only_explains(block, phrase, rules[0]):
             guidance = to_markdown(block.below(), self._source)
-            label = label or _label_after_amount(rules[0])
-            self._add(block, [replace(rule, guidance=guidance, label=label or block.ordinal.lower()) for rule in rules])
+            after_amount, _ = split_label(rules[0].text)  # the X1 of `[−2] X1 text`
+            label = label or (after_amount if is_code(after_amount) else block.ordinal.lower())
+            self._add(block, [replace(rule, guidance=guidance, label=label) for rule in rules])
         return bool(rules)
 
     def _take_without_amount(self, block: Block, phrase: str) -> None:
@@ -159,15 +147,6 @@ class _RuleReader:
         self.rules += rules
         self._effects.update((rule.kind, rule.points) for rule in rules)
         self.taken.update(walk([block]))
-
-
-def _is_listed(block: Block) -> bool:
-    return block.kind in ("item", "row")
-
-
-def _rules_in(text: str, line: int, topic: Topic, default: Decimal | None) -> list[Deduction]:
-    clauses = [text] if topic == "fails" else split_rules(text)
-    return [rule for clause in clauses if (rule := read_rule(clause, line, topic, default))]
 
 
 def _split_lead_in(phrase: str) -> tuple[Topic | None, str]:
@@ -184,12 +163,6 @@ def _split_rule_label(text: str, phrase: str) -> tuple[str, str]:
     if may_be_decimal(label) and unmistakable_rule(rest) is None:
         return "", phrase
     return label, rest
-
-
-def _label_after_amount(rule: Deduction) -> str:
-    """The X1 of `[−2] X1 text`."""
-    label, _ = split_label(rule.text)
-    return label if is_code(label) else ""
 
 
 def _topic_introduced_by(phrase: str) -> Topic | None:
@@ -210,7 +183,7 @@ def _is_about_grades(phrase: str) -> bool:
 def _states_no_rule(block: Block, body: str) -> bool:
     """`None.`, or a paragraph such as `Deductions are applied before caps.`"""
     text = simplify(body)
-    return bool(_NOTHING.match(text) or (not _is_listed(block) and _ABOUT_RULES.match(text)))
+    return bool(_NOTHING.match(text) or (not block.is_listed and _ABOUT_RULES.match(text)))
 
 
 def _only_explains(block: Block, phrase: str, rule: Deduction) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain, islice
-from typing import NamedTuple
 
 from rubricary.inference.outline import Block
-from rubricary.inference.proposals import Doubt, Sum
+from rubricary.inference.proposals import Doubt, RubricProposal, Sum
+from rubricary.inference.rubric import unexplained
 from rubricary.inference.rubric.criteria import CriteriaReader
 from rubricary.inference.rubric.parts import Part
 from rubricary.inference.rubric.rules import read_deductions
@@ -14,33 +14,15 @@ from rubricary.inference.rubric.sections import RULE_TOPICS
 from rubricary.inference.rubric.sieve import sifted, totals_in
 from rubricary.inference.rubric.totals import maximum_in_heading, points_each, stated_maximum
 from rubricary.inference.rubric.tree import scoring_tree
-from rubricary.inference.rubric.unexplained import (
-    odd_rules,
-    reason_for_no_criteria,
-    unexplained_in,
-    unread_code,
-    unread_points,
-)
-from rubricary.model.rubric import Category, Criterion, Deduction
+from rubricary.model.rubric import Rubric
 
 # A total of this length says more than its number, so it is kept as prose.
 _WORDY_TOTAL = 30
 
 
-class Scheme(NamedTuple):
-    """`taken` is the blocks that it came from."""
-
-    categories: list[Category]
-    criteria: list[Criterion]
-    deductions: list[Deduction]
-    sums: list[Sum]
-    doubts: list[Doubt]
-    unplain: Doubt | None
-    taken: frozenset[Block]
-
-
-def read_scheme(parts: list[Part], source: Sequence[str]) -> Scheme:
-    """The deductions are taken first, so that none that stands among the criteria is read as one."""
+def read_scheme(parts: list[Part], source: Sequence[str]) -> tuple[RubricProposal, set[Block]]:
+    """A rubric with no prose, and the blocks that it came from."""
+    # The deductions are taken first, so that none that stands among the criteria is read as one.
     deductions, rule_blocks = read_deductions(parts, source)
     scoring = [part for part in parts if part.topic == "scoring"]
     heading = next((part.heading for part in scoring if part.opens_topic), None)
@@ -52,18 +34,19 @@ def read_scheme(parts: list[Part], source: Sequence[str]) -> Scheme:
     only_totals = {each.block for each in totals if len(each.text) < _WORDY_TOTAL}
     reader = CriteriaReader(source, rule_blocks | only_totals, declared)
     reader.read(list(sifted(tree, points_each(title))))
-    declared = declared or _greater_total_among_rules(parts, sum((each.max for each in reader.categories), Decimal(0)))
-    unexplained = unexplained_in(scoring, rule_blocks) if reader.criteria else reason_for_no_criteria(parts)
-    taken = frozenset(reader.taken)
-    code = unread_code(parts, source, has_rules=bool(deductions))
-    odd = odd_rules(parts, deductions, reader.categories, taken) if reader.criteria else ()
-    doubts = list(islice(chain(unexplained, code), 1)) or reader.doubts or list(odd)
-    if not reader.criteria and not doubts:
-        doubts = [Doubt("no-criteria", line, "No criterion with points was found.")]
-    sums = [*reader.sums, *([Sum("total", declared, line)] if declared else [])]
-    unread = unread_points(parts, taken, all_summed=len(reader.sums) == len(reader.categories))
-    doubts = doubts or ([] if declared else list(islice(unread, 1)))
-    return Scheme(reader.categories, reader.criteria, deductions, sums, doubts, reader.unplain, taken)
+    rubric = Rubric("", "", categories=(*reader.categories,), criteria=(*reader.criteria,), deductions=(*deductions,))
+    declared, taken = declared or _greater_total_among_rules(parts, rubric.max), reader.taken
+
+    other_ways = unexplained.other_ways(scoring, rule_blocks) if rubric.criteria else unexplained.no_criteria(parts)
+    code = unexplained.unread_code(parts, source, has_rules=bool(deductions))
+    none = [] if rubric.criteria else [Doubt("no-criteria", line, "No criterion with points was found.")]
+    odd = unexplained.odd_rules(parts, rubric, taken)
+    doubts = [*islice(chain(other_ways, code), 1)] or reader.doubts or none or [*odd]
+    if not (doubts or declared):
+        all_summed = len(reader.sums) == len(reader.categories)
+        doubts = [*islice(unexplained.unread_points(parts, taken, all_summed=all_summed), 1)]
+    sums = (*reader.sums, *([Sum("total", declared, line)] if declared else []))
+    return RubricProposal(rubric, sums, tuple(doubts), reader.unplain), taken
 
 
 def _greater_total_among_rules(parts: list[Part], total: Decimal) -> Decimal | None:

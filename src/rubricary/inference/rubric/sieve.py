@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from rubricary.inference.rubric.line import Line, total_of
 from rubricary.inference.rubric.totals import is_total, points_each, stated_maximum

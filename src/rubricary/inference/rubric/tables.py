@@ -1,11 +1,10 @@
 """A table of criteria as lines."""
 
 import re
-from functools import partial
 
 from rubricary.inference.outline import Block
 from rubricary.inference.rubric.columns import Column, Columns, Layout, is_points
-from rubricary.inference.rubric.line import Line, Look, read_line
+from rubricary.inference.rubric.line import Line, read_line
 from rubricary.reading.inline import simplify
 from rubricary.reading.labels import split_label
 from rubricary.reading.numbers import NUMBER, to_decimal
@@ -20,24 +19,20 @@ _DIGITS = re.compile(r"[0-9]+")
 
 def table_lines(table: list[Block]) -> list[Line]:
     columns = Columns(table)
-    layout = columns.layout()
-    return _lines_by_category(columns.rows, layout) if layout else []
-
-
-def _lines_by_category(rows: list[Block], layout: Layout) -> list[Line]:
+    rows, layout = columns.rows, columns.layout()
+    if layout is None:
+        return []
     # One text may open with `IPv6` or `2.5` by chance. Where most do, those are their codes.
-    has_codes = sum(bool(split_label(layout.text.cell(row))[0]) for row in rows) * 2 >= len(rows) > 1
-    line_of = partial(_row_line, layout=layout, has_codes=has_codes)
-    if layout.category is None or layout.category is layout.text:
-        return list(map(line_of, rows))
+    has_codes = sum(bool(split_label(row.cell(layout.text))[0]) for row in rows) * 2 >= len(rows) > 1
     lines: list[Line] = []
     for row in rows:
-        if not layout.text.cell(row):
-            lines.append(line_of(row))
+        line = _row_line(row, layout, has_codes=has_codes)
+        if layout.category is None or not row.cell(layout.text):
+            lines.append(line)
             continue
-        if category := _new_category(layout.category.cell(row), row, lines):
+        if category := _new_category(row.cell(layout.category), row, lines):
             lines.append(category)
-        (lines[-1].children if lines else lines).append(line_of(row))
+        (lines[-1].children if lines else lines).append(line)
     return lines
 
 
@@ -51,23 +46,19 @@ def _new_category(cell: str, row: Block, above: list[Line]) -> Line | None:
 
 
 def _row_line(row: Block, layout: Layout, *, has_codes: bool) -> Line:
-    text = layout.text.cell(row) or next((cell for cell in row.cells if cell and not is_points(cell)), "")
-    label = simplify(layout.label.cell(row)).strip("#.") if layout.label else ""
+    text = row.cell(layout.text) or next((cell for cell in row.cells if cell and not is_points(cell)), "")
+    label = "" if layout.label is None else simplify(row.cell(layout.label)).strip("#.")
     if has_codes and not label:
         label, text = split_label(text)
     readings = _cell_points(layout.points, row, text) or certain_points_in(text)
     guidance = " ".join(cell for index, cell in enumerate(row.cells) if cell and index in layout.guidance)
-    return Line(row, text, readings, _look(text, label), label, guidance)
-
-
-def _look(text: str, label: str) -> Look:
-    shape = _DIGITS.sub("1", _LETTER.sub("a", label))
-    return ("row", "bold" if text.startswith("**") else "", *shape.split(" "))
+    look = ("row", "bold" if text.startswith("**") else "", *_DIGITS.sub("1", _LETTER.sub("a", label)).split(" "))
+    return Line(row, text, readings, look, label, guidance)
 
 
 def _cell_points(column: Column, row: Block, text: str) -> tuple[Points, ...]:
     """A cell such as `0/1/2` gives its highest number."""
-    cell = column.cell(row)
+    cell = row.cell(column.place)
     numbers = _NUMBER.findall(simplify(cell)) if is_points(cell) else []
     plain = len(numbers) == 1 and bool(_PLAIN_POINTS.search(f"{column.name} {simplify(cell)}"))
     return (Points(max(map(to_decimal, numbers)), text, certain=True, plain=plain),) if numbers else ()

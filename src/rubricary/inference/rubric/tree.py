@@ -1,8 +1,8 @@
 """The scoring section as a tree of lines, whether it was written as headings, lists or tables."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block
 from rubricary.inference.rubric.line import Line, read_line
@@ -13,13 +13,14 @@ from rubricary.reading.inline import simplify
 _SCORING_NAME = re.compile(r"(?:scoring|criteria|points|rubric|checklist|skeleton)\W*")
 
 
-def scoring_tree(parts: list[Part], taken: frozenset[Block]) -> list[Line]:
+def scoring_tree(parts: list[Part], taken: set[Block]) -> list[Line]:
     """The lines of these parts, nested under their headings, but for the `taken` ones."""
     top: list[Line] = []
     enclosing: list[Line] = []
     for part in parts:
         lines = lines_of([block for block in part.blocks if block not in taken])
-        if part.heading is None or part.opens_topic or (lines and _only_names_scoring(part)):
+        # `### Criteria` under `## Scoring` is no category.
+        if part.heading is None or part.opens_topic or (lines and _SCORING_NAME.fullmatch(simplify(part.title))):
             top += lines
             enclosing.clear()
             continue
@@ -29,11 +30,6 @@ def scoring_tree(parts: list[Part], taken: frozenset[Block]) -> list[Line]:
         (enclosing[-1].children if enclosing else top).append(heading)
         enclosing.append(heading)
     return top
-
-
-def _only_names_scoring(part: Part) -> bool:
-    """`### Criteria` under `## Scoring` is no category."""
-    return bool(_SCORING_NAME.fullmatch(simplify(part.title)))
 
 
 def lines_of(blocks: list[Block]) -> list[Line]:
@@ -48,17 +44,12 @@ def lines_of(blocks: list[Block]) -> list[Line]:
     return lines
 
 
-def tables_and_others(blocks: list[Block]) -> Iterator[list[Block]]:
+def tables_and_others(blocks: list[Block]) -> list[list[Block]]:
     """The rows of each table together, and each other block alone."""
-    group: list[Block] = []
+    groups: list[list[Block]] = []
     for block in blocks:
-        if group and not _continues_table(group[-1], block):
-            yield group
-            group = []
-        group.append(block)
-    if group:
-        yield group
-
-
-def _continues_table(previous: Block, block: Block) -> bool:
-    return previous.kind == block.kind == "row" and not block.is_header and not block.after_gap
+        if block.continues_table and groups and groups[-1][0].kind == "row":
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return groups

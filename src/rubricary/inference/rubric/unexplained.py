@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import dropwhile
 
 from rubricary.inference.outline import Block, walk
-from rubricary.inference.proposals import Doubt
+from rubricary.inference.proposals import Doubt, unclear
 from rubricary.inference.rubric.columns import Columns
 from rubricary.inference.rubric.criteria import WITHDRAWN
-from rubricary.inference.rubric.parts import Part
+from rubricary.inference.rubric.parts import Part, from_scoring
 from rubricary.inference.rubric.sections import RULE_TOPICS, topic_of
 from rubricary.inference.rubric.totals import is_total, maximum_in_heading, points_each
 from rubricary.inference.rubric.tree import tables_and_others
 from rubricary.model.diagnostics import quoted
-from rubricary.model.rubric import UNCATEGORISED, Category, Deduction
+from rubricary.model.rubric import UNCATEGORISED, Deduction, Rubric
 from rubricary.model.value import format_points
 from rubricary.reading.inline import plain, simplify
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
@@ -69,7 +68,7 @@ _SCALE_IN_WORDS = re.compile(r"\b(?:scale|each|every|rated?|scored?)\b.{0,60}?\b
 _LEVEL = re.compile(r"\d{1,2}\b")
 
 
-def unexplained_in(parts: list[Part], taken: frozenset[Block]) -> Iterator[Doubt]:
+def other_ways(parts: list[Part], taken: set[Block]) -> Iterator[Doubt]:
     """Among the headings and tables of the scoring section, but for the `taken` blocks."""
     for part in parts:
         if part.heading:
@@ -79,12 +78,12 @@ def unexplained_in(parts: list[Part], taken: frozenset[Block]) -> Iterator[Doubt
                 yield from _in_table(group)
             else:
                 names = (name for pattern, name in _OTHER_MARKUP if pattern.search(group[0].text))
-                yield from (_unclear(group[0], f"This is {name}, which is not read.") for name in names)
+                yield from (unclear(group[0].line, f"This is {name}, which is not read.") for name in names)
 
 
 def unread_code(parts: list[Part], source: Sequence[str], *, has_rules: bool) -> Iterator[Doubt]:
     """Code that may hold criteria or deductions. A later copy of them, for graders to fill in, is not meant."""
-    later = list(dropwhile(lambda part: part.topic != "scoring", parts))
+    later = from_scoring(parts)
     for part in later:
         for block in (block for block in part.blocks if block.kind == "code"):
             lines = source[block.line : block.last]
@@ -93,12 +92,12 @@ def unread_code(parts: list[Part], source: Sequence[str], *, has_rules: bool) ->
             else:
                 may_score = (part.topic in RULE_TOPICS or not has_rules) and any(map(_RULE_WORD.search, lines))
             if may_score or (part.topic in RULE_TOPICS and len(part.blocks) == 1):
-                yield _unclear(block, "This code may hold points or deductions, but is not read.")
+                yield unclear(block.line, "This code may hold points or deductions, but is not read.")
 
 
-def unread_points(parts: list[Part], taken: frozenset[Block], *, all_summed: bool) -> Iterator[Doubt]:
+def unread_points(parts: list[Part], taken: set[Block], *, all_summed: bool) -> Iterator[Doubt]:
     """What could change the maximum, which a stated total would settle. Each category may state its own instead."""
-    later = list(dropwhile(lambda part: part.topic != "scoring", parts))
+    later = from_scoring(parts)
     scoring = [part for part in later if part.topic == "scoring"]
     read = [place for place, part in enumerate(scoring) if not taken.isdisjoint(part.blocks)]
     for part in scoring[read[0] + 1 : read[-1] + 1] if read else ():
@@ -119,59 +118,49 @@ def unread_points(parts: list[Part], taken: frozenset[Block], *, all_summed: boo
                 yield Doubt("no-total", block.line, doubt)
 
 
-def _about_points(block: Block, text: str, taken: frozenset[Block]) -> str:
+def _about_points(block: Block, text: str, taken: set[Block]) -> str:
     if block.kind in ("heading", "text") and (found := _NOT_ALL_COUNT.search(text)):
         return f"“{found[0]}” may mean that these lines do not all add up."
     if block.kind == "heading" and (found := _TAKES_AWAY.search(text)):
         return f"“{found[0]}” may mean that these points are taken away."
-    if block.kind == "text" and not points_in(block.text) and (found := _MORE_POINTS.search(text)):
+    is_unread = block not in taken and block.kind != "heading"
+    if (is_unread or (block.kind == "text" and not points_in(block.text))) and (found := _MORE_POINTS.search(text)):
         return f"“{found[0]}” may change the maximum."
-    if block in taken or block.kind == "heading":
-        return ""
-    if found := _MORE_POINTS.search(text):
-        return f"“{found[0]}” may change the maximum."
-    return f"The points of {quoted(block.text)} cannot be told." if block.kind in ("item", "row") else ""
+    return f"The points of {quoted(block.text)} cannot be told." if is_unread and block.is_listed else ""
 
 
-def odd_rules(
-    parts: list[Part], rules: Sequence[Deduction], categories: Sequence[Category], taken: frozenset[Block]
-) -> Iterator[Doubt]:
+def odd_rules(parts: list[Part], rubric: Rubric, taken: set[Block]) -> Iterator[Doubt]:
     """Deductions that no one amount off the total can express. No sum checks these."""
-    names = {simplify(category.name) for category in categories} - {UNCATEGORISED.lower()}
-    most = sum((category.max for category in categories), Decimal(0))
-    for rule in rules:
-        text = simplify(rule.source)
-        if WITHDRAWN.search(text):
-            yield Doubt(
-                "unclear-rubric", rule.line, f"{quoted(rule.source)} is struck out or set aside, in whole or in part."
-            )
-        elif found := _TWO_AMOUNTS.search(text) or _second_effect(rule, text):
-            yield Doubt("unclear-rubric", rule.line, f"“{found[0].strip('(,; ')}” is no single amount off the total.")
-        elif rule.kind != "points" and (found := _EFFECT.search(text)) and text[: found.start()].endswith((*names,)):
-            yield Doubt("unclear-rubric", rule.line, f"{quoted(rule.source)} seems to bear on one category alone.")
-        elif (rule.kind == "cap" and (rule.points or 0) > most) or _DENIED.search(text):
-            kind = "deduction" if rule.kind == "points" else rule.kind
-            message = f"{quoted(rule.source)} reads as a {kind} on a maximum of {format_points(most)}, and may be none."
-            yield Doubt("unclear-rubric", rule.line, message)
-    for block in (block for part in parts if part.topic in RULE_TOPICS for block in part.blocks):
+    rules, most = rubric.deductions, rubric.max
+    names = tuple({simplify(category.name) for category in rubric.categories} - {UNCATEGORISED.lower()})
+    yield from (unclear(rule.line, oddity) for rule in rules if (oddity := _oddity(rule, names, most)))
+    blocks = [block for part in parts if part.topic in RULE_TOPICS for block in part.with_heading()]
+    for block in blocks:
         if block not in taken and block.kind == "item" and _OPENS_NEGATIVE.match(simplify(block.text)):
-            yield _unclear(block, f"The amount of {quoted(block.text)} cannot be told.")
-    yield from _unread_limits(parts, rules, most, taken)
-
-
-def _unread_limits(
-    parts: list[Part], rules: Sequence[Deduction], most: Decimal, taken: frozenset[Block]
-) -> Iterator[Doubt]:
-    """A limit on the deductions that no rule has taken up."""
-    for part in (each for each in parts if each.topic in RULE_TOPICS):
-        for block in part.with_heading():
-            text = simplify(block.text)
-            aside = None if block in taken else _limit_in(text, most) or _ONLY_ONE.search(text)
-            if rules and (found := aside or _ON_ALL_DEDUCTIONS.match(text.lstrip("(>"))):
-                yield _unclear(block, f"“{found[0]}” may limit all the deductions together, which is not read.")
+            yield unclear(block.line, f"The amount of {quoted(block.text)} cannot be told.")
+    # A limit on the deductions that no rule has taken up.
+    for block in blocks if rules else ():
+        text = simplify(block.text)
+        aside = None if block in taken else _limit_in(text, most) or _ONLY_ONE.search(text)
+        if found := aside or _ON_ALL_DEDUCTIONS.match(text.lstrip("(>")):
+            yield unclear(block.line, f"“{found[0]}” may limit all the deductions together, which is not read.")
     for rule in (each for each in rules if each.repeats and each.limit is None):
         for found in filter(None, (_limit_in(line, most) for line in rule.guidance.split("\n"))):
-            yield Doubt("unclear-rubric", rule.line, f"“{found[0]}” is read as a limit only on its deduction's line.")
+            yield unclear(rule.line, f"“{found[0]}” is read as a limit only on its deduction's line.")
+
+
+def _oddity(rule: Deduction, categories: tuple[str, ...], most: Decimal) -> str:
+    text = simplify(rule.source)
+    if WITHDRAWN.search(text):
+        return f"{quoted(rule.source)} is struck out or set aside, in whole or in part."
+    if found := _TWO_AMOUNTS.search(text) or _second_effect(rule, text):
+        return f"“{found[0].strip('(,; ')}” is no single amount off the total."
+    if rule.kind != "points" and (found := _EFFECT.search(text)) and text[: found.start()].endswith(categories):
+        return f"{quoted(rule.source)} seems to bear on one category alone."
+    if (rule.kind == "cap" and (rule.points or 0) > most) or _DENIED.search(text):
+        kind = "deduction" if rule.kind == "points" else rule.kind
+        return f"{quoted(rule.source)} reads as a {kind} on a maximum of {format_points(most)}, and may be none."
+    return ""
 
 
 def _limit_in(markdown: str, most: Decimal) -> re.Match[str] | None:
@@ -184,35 +173,33 @@ def _second_effect(rule: Deduction, text: str) -> re.Match[str] | None:
     return next(others, None) or (_ALSO_CAPS.search(text) if rule.kind == "points" else None)
 
 
-def _unclear(block: Block, message: str) -> Doubt:
-    return Doubt("unclear-rubric", block.line, message)
-
-
-def reason_for_no_criteria(parts: list[Part]) -> Iterator[Doubt]:
+def no_criteria(parts: list[Part]) -> Iterator[Doubt]:
     """What stands in the place of criteria with points, anywhere in the file."""
-    yield from unexplained_in(parts, frozenset())
+    yield from other_ways(parts, set())
     for block in walk(block for part in parts for block in part.with_heading()):
         if scale := _SCALE_IN_WORDS.search(simplify(block.text)):
-            yield _unclear(block, f"“{scale[0]}” is a scale, which is not read in this form.")
+            yield unclear(block.line, f"“{scale[0]}” is a scale, which is not read in this form.")
 
 
 def _in_heading(heading: Block, *, opens_topic: bool) -> Iterator[Doubt]:
     text = simplify(heading.text)
     if opens_topic and (found := _LAST_NUMBER.search(text)) and not (maximum_in_heading(text) or points_each(text)):
-        yield _unclear(heading, f"The {found[1]} in this heading is not read. Write a total as `({found[1]} points)`.")
+        yield unclear(
+            heading.line, f"The {found[1]} in this heading is not read. Write a total as `({found[1]} points)`."
+        )
     for pattern, name in ((_SCALE, "a scale of levels"), (_WEIGHT, "a weight"), (_CHOICE, "a choice among lines")):
         if found := pattern.search(text):
             message = f"“{found[0].strip(' ([,:-')}” in this heading may be {name}, which is not read in this form."
-            yield _unclear(heading, message)
+            yield unclear(heading.line, message)
 
 
 def _in_table(table: list[Block]) -> Iterator[Doubt]:
     header = table[0].cells if table[0].is_header else ()
     if sum(bool(_LEVEL.match(simplify(name))) for name in header) > 1:
-        yield _unclear(table[0], "These columns are a scale of levels, not read in this form.")
+        yield unclear(table[0].line, "These columns are a scale of levels, not read in this form.")
         return
     for column in Columns(table).unexplained:
-        name = plain(column.cell(table[0])) if header else ""
+        name = plain(table[0].cell(column.place)) if header else ""
         meaning = "weights" if "weight" in column.name or "%" in column.filled[0] else "weights, or a model's marks"
-        message = f"The numbers in the column “{name or column.index + 1}” are not read. They may be {meaning}."
-        yield _unclear(table[0], message)
+        message = f"The numbers in the column “{name or column.place + 1}” are not read. They may be {meaning}."
+        yield unclear(table[0].line, message)

@@ -17,18 +17,10 @@ from itertools import pairwise
 from rubricary.inference.outline import Block, outline, walk
 from rubricary.inference.proposals import Doubt, Sum, TooDeepError, WorksheetProposal
 from rubricary.inference.prose import to_markdown
+from rubricary.inference.worksheet import leftovers
 from rubricary.inference.worksheet.entries import HIDDEN, Entry
 from rubricary.inference.worksheet.index import RubricIndex, index_of
-from rubricary.inference.worksheet.layout import Placed, lay_out
-from rubricary.inference.worksheet.leftovers import (
-    deductions_in_evidence,
-    later_figures,
-    lone_fails,
-    regrades,
-    unasserted_fails,
-    unread_code,
-    unread_deductions,
-)
+from rubricary.inference.worksheet.layout import lay_out
 from rubricary.inference.worksheet.listed import listed_statements
 from rubricary.inference.worksheet.marks import Marks, read_marks
 from rubricary.inference.worksheet.mentions import mentions_in
@@ -59,35 +51,39 @@ def infer_worksheet(text: str, rubric: Rubric, round_name: str, all_rounds: Sequ
     lines, table_doubts = lay_out(blocks, index, rounds)
     listed = list(listed_statements(lines, index, rounds))
     ruled = {statement.entry for statement in listed}
-    marks = read_marks([each for each in lines if each.entry not in ruled], index, rounds, source)
-    rest = [each for each in lines if each.entry not in ruled and each.entry not in marks.entries]
+    marks = read_marks([each for each in lines if each not in ruled], index, rounds, source)
+    rest = [each for each in lines if each not in ruled and each not in marks.entries]
     sums, mentioned = _read_rest(rest, index, rounds)
-    notes = _notes(blocks, [*ruled, *marks.entries, *(each.entry for each in rest if each.heads)], source)
+    notes = _notes(blocks, [*ruled, *marks.entries, *(each for each in rest if each.heads)], source)
     is_ruled = any(each.applies for each in (*listed, *mentioned))
     if not (sums or is_ruled or table_doubts) and _is_untouched(marks, text, index):
         return WorksheetProposal(tuple(Mark(None, mark.line) for mark in marks.marks), no_rulings, notes=notes)
-    mentioned = [each for each in mentioned if not _explains_an_award(each, marks, rest, index)]
+    mentioned = [each for each in mentioned if not _explains_an_award(each, marks, index)]
     rulings = read_rulings(listed, mentioned, rubric.deductions, source)
     understood = {each.entry.line for each in mentioned} | {each.line for each in sums}
     applied = {place for place, ruling in enumerate(rulings.rulings) if ruling.times}
     doubts = tuple(table_doubts) or (
         *marks.doubts,
         *rulings.doubts,
-        *unread_deductions([each for each in rest if each.entry.line not in understood], index, applied),
-        *deductions_in_evidence(marks.marks, index, applied, rounds),
-        *(() if any(rubric.deductions[each].kind == "fail" for each in applied) else lone_fails(lines)),
-        *(() if any(mark.award for mark in marks.marks) else unasserted_fails(mentioned, applied, rubric.deductions)),
-        *regrades(blocks),
-        *unread_code(blocks, source),
+        *leftovers.unread_deductions([each for each in rest if each.line not in understood], index, applied),
+        *leftovers.deductions_in_evidence(marks.marks, index, applied, rounds),
+        *(() if any(rubric.deductions[each].kind == "fail" for each in applied) else leftovers.lone_fails(lines)),
+        *(
+            ()
+            if any(mark.award for mark in marks.marks)
+            else leftovers.unasserted_fails(mentioned, applied, rubric.deductions)
+        ),
+        *leftovers.regrades(list(walk(blocks))),
+        *leftovers.unread_code(blocks, source),
         *_about_the_total(sums, marks, [*ruled, *marks.entries], blocks, rubric, rounds),
     )
     guessed = (marks.guessed, rulings.guessed)
     return WorksheetProposal(marks.marks, rulings.rulings, tuple(sums), doubts, *guessed, notes, marks.states_points)
 
 
-def _explains_an_award(said: Statement, marks: Marks, rest: list[Placed], index: RubricIndex) -> bool:
+def _explains_an_award(said: Statement, marks: Marks, index: RubricIndex) -> bool:
     """A summary's `loses 0.5 for the max-age` fits no deduction, but is just what the criterion on that lost."""
-    if said.rule is not None or any(each.entry is said.entry and each.zone == "deductions" for each in rest):
+    if said.rule is not None or said.entry.zone == "deductions":
         return False
     named = (place for place, share in index.criteria.shared(said.words).items() if share >= _SHARED_WORDS)
     return said.amount in {index.rubric.criteria[place].points - (marks.marks[place].award or 0) for place in named}
@@ -118,25 +114,25 @@ def _about_the_total(
     for each in walk(blocks):
         if each.line == totals[-1].line and (found := _MOVED.search(each.text)) and Decimal(found[1]) not in known:
             yield Doubt("unclear-mark", each.line, f"“{found[0]}” may change this total.")
-    yield from later_figures([each for each in walk(blocks) if each.line > last], known, rubric.max, rounds)
+    yield from leftovers.later_figures([each for each in walk(blocks) if each.line > last], known, rubric.max, rounds)
 
 
-def _read_rest(rest: list[Placed], index: RubricIndex, rounds: Rounds) -> tuple[list[Sum], list[Statement]]:
+def _read_rest(rest: list[Entry], index: RubricIndex, rounds: Rounds) -> tuple[list[Sum], list[Statement]]:
     sums: list[Sum] = []
     mentioned: list[Statement] = []
-    for above, placed in zip([None, *rest], rest, strict=False):
-        if placed.heads and placed.zone == "marks":
-            sums += category_sum(placed, index)
+    for above, entry in zip([None, *rest], rest, strict=False):
+        if entry.heads and entry.zone == "marks":
+            sums += category_sum(entry, index.rubric)
             continue
-        text, under_total = placed.entry.text, bool(above and names_total(above.entry))
-        found = list(sums_in(placed, index.rubric.max, rounds, under_total=under_total))
+        text, under_total = entry.text, bool(above and names_total(above))
+        found = list(sums_in(entry, index.rubric.max, rounds, under_total=under_total))
         if any(figure.kind in ("total", "subtotal") and figure.category is None for figure, _ in found):
-            sums += added_categories(placed.entry, index.rubric)
+            sums += added_categories(entry, index.rubric)
         for figure, span in found:
             sums.append(figure)
             text = text[: span.start] + HIDDEN * len(span) + text[span.stop :]
-        if not placed.heads and not placed.entry.is_title:
-            mentioned += mentions_in(placed, text, index, rounds)
+        if not entry.heads and not entry.is_title:
+            mentioned += mentions_in(entry, text, index, rounds)
     return sums, mentioned
 
 

@@ -1,7 +1,7 @@
 """What one entry awards to a criterion."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -77,7 +77,7 @@ class Award(NamedTuple):
         return self.how in ("terse", "overwritten", "copied")
 
 
-def read_award(entry: Entry, after: int, points: Decimal, below: list[str]) -> Award | None:
+def read_award(entry: Entry, after: int, points: Decimal, below: Iterable[str]) -> Award | None:
     """`after` is where the criterion's own words end. `below` is the lines under the entry, as own words."""
     award = _leading(entry, after) or _trailing(entry, after, points, below)
     return award._replace(after=after) if award else None
@@ -94,7 +94,7 @@ def _leading(entry: Entry, after: int) -> Award | None:
     return Award(None, "blank", len(text)) if _OPEN.search(text) else None
 
 
-def _trailing(entry: Entry, after: int, points: Decimal, below: list[str]) -> Award | None:
+def _trailing(entry: Entry, after: int, points: Decimal, below: Iterable[str]) -> Award | None:
     text = entry.text
     priced = _BRACKETED.search(text, 0, entry.start) or _priced(text, after, points)
     out_of = _price(priced) if priced else None
@@ -175,7 +175,7 @@ def _verdicts(pattern: re.Pattern[str], text: str, points: Decimal, *, has_box: 
             yield Award(value, "said", found.end(), start=found.start(name))
 
 
-def _below(lines: list[str], points: Decimal, after: int, *, has_box: bool) -> Award | None:
+def _below(lines: Iterable[str], points: Decimal, after: int, *, has_box: bool) -> Award | None:
     """A line of its own, such as `Awarded: 1`, or one that opens with the award."""
     for place, line in enumerate(lines):
         keyed = _KEYED_LINE.match(line)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block
 from rubricary.inference.prose import to_markdown
@@ -13,6 +15,7 @@ from rubricary.reading.labels import may_be_decimal, split_label
 from rubricary.reading.numbers import NUMBER, UNIT
 
 Sign = Literal["", "ticked", "empty", "yes", "no", "partly"]
+Zone = Literal["marks", "deductions", "fails", "notes"]
 
 # Stands for each character that is not the grader's own word on this round.
 HIDDEN = "…"
@@ -36,8 +39,7 @@ _NUMBERING = re.compile(r"\s*(?:\(([a-z])\)|(\d{1,2}|[a-z])[.)](?!\d))(?=\s|$)")
 _BARE_NUMBERING = re.compile(r"(\d{1,2})[:,]?(?= )")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class Entry(Struct, frozen=True, eq=False):
     """`source` is Markdown. `text` is as long, in lower case, with quotations, code and other rounds hidden.
 
     `start` is where its words begin, after any sign, label and leading points. A row's other cells are its `remark`.
@@ -50,7 +52,12 @@ class Entry:
     sign: Sign = ""
     label: str = ""
     remark: str = ""
-    body: tuple[Block, ...] = ()
+    body: Sequence[Block] = ()
+    # These are known once it is laid out.
+    zone: Zone = "marks"
+    category: int | None = None  # the one whose heading is above
+    heads: bool = False  # it is a category's heading, or a zone's
+    copies: Sequence[int] = ()  # the criteria whose whole text opens it
 
     @property
     def line(self) -> int:
@@ -90,10 +97,6 @@ def own_words(markdown: str, rounds: Rounds) -> str:
     return rounds.without_asides(text)
 
 
-def lines_below(entry: Entry, rounds: Rounds) -> list[str]:
-    return [own_words(block.text, rounds) for block in entry.body if block.kind in ("item", "text")]
-
-
 def evidence(entry: Entry, remark: str, source: Sequence[str]) -> str:
     """The grader's words on this entry, as Markdown. `remark` is those on its own line."""
     remark = balanced(remark.lstrip(" \n.,:;)]→—–=-").removeprefix("**.").removeprefix("** ").strip())
@@ -101,7 +104,7 @@ def evidence(entry: Entry, remark: str, source: Sequence[str]) -> str:
     return "\n\n".join(part for part in parts if any(map(str.isalnum, part)))
 
 
-def read_entry(block: Block, source: str, rounds: Rounds, *, remark: str = "", body: Sequence[Block] = ()) -> Entry:
+def read_entry(block: Block, source: str, rounds: Rounds, *, remark: str = "") -> Entry:
     text = own_words(source, rounds)
     start, label = 0, block.ordinal.lower()
     sign: Sign = ""
@@ -114,8 +117,7 @@ def read_entry(block: Block, source: str, rounds: Rounds, *, remark: str = "", b
         elif not has_label and (labelled := _label_at(source, text, start)) and not _is_award(labelled, label, text):
             has_label, (label, start) = True, labelled
         else:
-            start += len(text[start:]) - len(text[start:].lstrip())
-            return Entry(block, source, text, start, sign, label, remark, tuple(body))
+            return Entry(block, source, text, len(text) - len(text[start:].lstrip()), sign, label, remark)
 
 
 def with_bare_numbering(entries: list[Entry]) -> list[Entry]:
@@ -136,7 +138,7 @@ def _is_award(labelled: tuple[str, int], ordinal: str, text: str) -> bool:
 def _label_at(source: str, text: str, start: int) -> tuple[str, int] | None:
     if found := _NUMBERING.match(text, start):
         return found[1] or found[2], found.end()
-    start += len(text[start:]) - len(text[start:].lstrip())
+    start = len(text) - len(text[start:].lstrip())
     rest = f"{source[start:].replace(',', ':')} "
     label, after = split_label(rest)
     return (label, min(start + len(rest) - len(after.removeprefix("**")), len(text))) if label else None

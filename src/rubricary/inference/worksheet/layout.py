@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from rubricary.inference.outline import Block
 from rubricary.inference.proposals import Doubt
-from rubricary.inference.worksheet.entries import Entry, read_entry, with_bare_numbering
+from rubricary.inference.worksheet.entries import Entry, Zone, read_entry, with_bare_numbering
 from rubricary.inference.worksheet.index import RubricIndex
 from rubricary.inference.worksheet.rounds import Rounds
 from rubricary.inference.worksheet.tables import table_entries
 from rubricary.reading.inline import simplify
 from rubricary.reading.numbers import NUMBER
-
-Zone = Literal["marks", "deductions", "fails", "notes"]
 
 DEDUCTIONS = r"(?:(?:automatic|auto|point|other) )?(?:deductions?|penalt(?:y|ies)|deds?|dings|demerits|faults)\b"
 
@@ -38,43 +37,29 @@ _ALIKE = 0.7
 _HEADS_RULES = re.compile(rf"{DEDUCTIONS}|trigger|(?:applie[sd]|seen|happened)\b")
 
 
-class Placed(NamedTuple):
-    """`category` is the one whose heading is above. `heads` is true of that heading, and of a zone's."""
-
-    entry: Entry
-    zone: Zone
-    category: int | None
-    heads: bool
-
-
-def lay_out(blocks: list[Block], index: RubricIndex, rounds: Rounds) -> tuple[list[Placed], list[Doubt]]:
-    entries: list[Entry] = []
-    doubts: list[Doubt] = []
-    for found in _entries(blocks, index, rounds):
-        if isinstance(found, Doubt):
-            doubts.append(found)
-        else:
-            entries.append(found)
-    return list(_placed(with_bare_numbering(entries), index)), doubts
+def lay_out(blocks: list[Block], index: RubricIndex, rounds: Rounds) -> tuple[list[Entry], list[Doubt]]:
+    found = list(_entries(blocks, index, rounds))
+    entries = with_bare_numbering([each for each in found if isinstance(each, Entry)])
+    return list(_placed(entries, index)), [each for each in found if isinstance(each, Doubt)]
 
 
 def _entries(blocks: list[Block], index: RubricIndex, rounds: Rounds) -> Iterator[Entry | Doubt]:
     place = 0
     while place < len(blocks):
         block, later = blocks[place], map(blocks.__getitem__, range(place + 1, len(blocks)))
+        following: list[Block] = []
         if block.kind == "row":
-            table = [block, *takewhile(lambda row: row.kind == "row" and not (row.is_header or row.after_gap), later)]
-            rows, doubts = table_entries(table, rounds)
-            yield from rows
-            yield from doubts if doubts and _is_about_the_rubric(table, index) else ()
-            place += len(table)
-            continue
-        following = _following(block, later, index, rounds)
-        if wrapped := _wrapped(block, blocks[place + 1 : place + 2]):
-            yield read_entry(block, f"{block.text} {wrapped[0].text}", rounds)
-            following = wrapped
+            following = list(takewhile(lambda row: row.continues_table, later))
+            for found in table_entries([block, *following], rounds):
+                if isinstance(found, Entry) or _is_about_the_rubric([block, *following], index):
+                    yield found
+        elif place + 1 < len(blocks) and _goes_on(block, blocks[place + 1]):
+            following = [blocks[place + 1]]
+            yield read_entry(block, f"{block.text} {following[0].text}", rounds)
         elif block.kind != "code":
-            yield from _block_entries(block, following, index, rounds)
+            entry = read_entry(block, block.text, rounds)
+            following = _following(entry, later, index, rounds)
+            yield from _block_entries(entry, following, index, rounds)
         place += 1 + len(following)
 
 
@@ -85,10 +70,10 @@ def _is_about_the_rubric(table: list[Block], index: RubricIndex) -> bool:
     return any(_NAMES_MARKS.match(cell) or cell in index.codes for cell in cells) or max(fits, default=0) >= _ALIKE
 
 
-def _following(block: Block, later: Iterator[Block], index: RubricIndex, rounds: Rounds) -> list[Block]:
+def _following(entry: Entry, later: Iterator[Block], index: RubricIndex, rounds: Rounds) -> list[Block]:
     """What belongs to a block without being indented: all under a criterion's heading, or a quotation."""
+    block = entry.block
     if block.kind == "heading":
-        entry = read_entry(block, block.text, rounds)
         is_criterion = index.criteria.copied_by(entry.words) or (block.level > 1 and entry.label in index.codes)
         if is_criterion and index.category_named(entry.text) is None and not _zone_of(entry):
             return list(takewhile(lambda each: each.kind != "heading" and not _ends_marks(each, rounds), later))
@@ -96,12 +81,10 @@ def _following(block: Block, later: Iterator[Block], index: RubricIndex, rounds:
     return list(takewhile(lambda each: each.kind in ("quote", "code"), later)) if is_listed else []
 
 
-def _wrapped(block: Block, after: list[Block]) -> list[Block]:
-    """The line that goes on with a long paragraph's sentence."""
-    is_prose = block.kind == "text" and ". " in block.text and not block.children
-    return [
-        each for each in after if is_prose and each.kind == "text" and not each.after_gap and _WRAPPED.match(each.text)
-    ]
+def _goes_on(block: Block, below: Block) -> bool:
+    """Whether the line below goes on with a long paragraph's sentence."""
+    is_prose = block.kind == below.kind == "text" and ". " in block.text and not block.children
+    return is_prose and not below.after_gap and bool(_WRAPPED.match(below.text))
 
 
 def _ends_marks(block: Block, rounds: Rounds) -> bool:
@@ -109,18 +92,17 @@ def _ends_marks(block: Block, rounds: Rounds) -> bool:
     return _zone_of(entry) in ("deductions", "fails") or (block.kind == "text" and bool(_TOTAL.match(entry.text)))
 
 
-def _block_entries(block: Block, following: list[Block], index: RubricIndex, rounds: Rounds) -> Iterator[Entry | Doubt]:
-    alone = read_entry(block, block.text, rounds)
-    if block.children and _only_groups(alone, index):
-        yield alone
+def _block_entries(entry: Entry, following: list[Block], index: RubricIndex, rounds: Rounds) -> Iterator[Entry | Doubt]:
+    block = entry.block
+    if block.children and _only_groups(entry, index):
+        yield entry
         yield from _entries(block.children, index, rounds)
     elif not block.children and block.kind == "text" and len(pieces := _pieces(block.text, index)) > 1:
         yield from (read_entry(block, piece, rounds) for piece in pieces)
     else:
-        run_on = block.run_on()
-        source = "\n".join(each.text for each in (block, *run_on))
-        body = [*block.below(), *following]
-        yield read_entry(block, source, rounds, body=body) if run_on or body else alone
+        if run_on := block.run_on():
+            entry = read_entry(block, "\n".join(each.text for each in (block, *run_on)), rounds)
+        yield replace(entry, body=[*block.below(), *following])
 
 
 def _pieces(text: str, index: RubricIndex) -> list[str]:
@@ -132,11 +114,10 @@ def _pieces(text: str, index: RubricIndex) -> list[str]:
 
 def _only_groups(entry: Entry, index: RubricIndex) -> bool:
     """Whether the lines under it stand for themselves, and are not its evidence."""
-    if index.criteria.copied_by(entry.words) and index.category_named(entry.text) is None:
-        return False
-    if index.category_named(entry.text) is not None or _zone_of(entry):
+    if index.category_named(entry.text) is not None:
         return True
-    return entry.block.kind == "text" and not entry.label and not _HAS_A_FIGURE.search(entry.text) and not entry.sign
+    is_bare = entry.block.kind == "text" and not (entry.label or entry.sign or _HAS_A_FIGURE.search(entry.text))
+    return (is_bare or bool(_zone_of(entry))) and not index.criteria.copied_by(entry.words)
 
 
 def _zone_of(entry: Entry) -> Zone | None:
@@ -145,30 +126,29 @@ def _zone_of(entry: Entry) -> Zone | None:
     return next((zone for zone, pattern in _ZONES if pattern.match(entry.text)), None)
 
 
-def _placed(entries: list[Entry], index: RubricIndex) -> Iterator[Placed]:
+def _placed(entries: list[Entry], index: RubricIndex) -> Iterator[Entry]:
     zone: Zone = "marks"
     category: int | None = None
     for entry in entries:
+        entry = replace(entry, category=category, copies=index.criteria.copied_by(entry.words))
         named = None if entry.has_box else index.category_named(entry.text)
         header = entry.block.header
-        if named is not None and _heads(entry, named, category, index):
+        if named is not None and _heads(entry, named):
             zone, category = "marks", named
-            yield Placed(entry, zone, category, heads=True)
+            yield replace(entry, category=category, heads=True)
         elif header and any(_HEADS_RULES.match(simplify(cell)) for cell in header.cells):
-            yield Placed(entry, "deductions", category, heads=False)
+            yield replace(entry, zone="deductions")
         elif (opened := _zone_of(entry)) and (entry.block.kind != "item" or entry.block.children):
             # `Deductions: none` is whole in itself, and may stand above the marks.
             is_caption = entry.block.kind == "heading" or bool(_CAPTION.fullmatch(entry.text))
             zone = opened if is_caption else zone
-            yield Placed(entry, opened, category, heads=is_caption)
+            yield replace(entry, zone=opened, heads=is_caption)
         else:
             zone = "marks" if entry.block.kind == "heading" else zone
-            yield Placed(entry, zone, category, heads=False)
+            yield replace(entry, zone=zone)
 
 
-def _heads(entry: Entry, named: int, current: int | None, index: RubricIndex) -> bool:
+def _heads(entry: Entry, named: int) -> bool:
     """A criterion may open with its category's word, as `Fix works` does under `Fix`."""
-    if entry.block.kind == "heading":
-        return True
-    copies = index.criteria.copied_by(entry.words) or _GOES_ON.match(entry.text)
-    return not copies and not (named == current and entry.block.kind != "row") and not entry.sign
+    is_within = named == entry.category and entry.block.kind != "row"
+    return entry.block.kind == "heading" or not (is_within or entry.sign or entry.copies or _GOES_ON.match(entry.text))

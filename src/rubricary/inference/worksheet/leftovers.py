@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
-from rubricary.inference.outline import Block, walk
+from rubricary.inference.outline import Block
 from rubricary.inference.proposals import Doubt
-from rubricary.inference.worksheet.entries import HIDDEN, SENTENCE, own_words
+from rubricary.inference.worksheet.entries import HIDDEN, SENTENCE, Entry, own_words
 from rubricary.inference.worksheet.index import RubricIndex
-from rubricary.inference.worksheet.layout import DEDUCTIONS, Placed
+from rubricary.inference.worksheet.layout import DEDUCTIONS
 from rubricary.inference.worksheet.rounds import ASIDE, Rounds
 from rubricary.inference.worksheet.sums import is_real, is_sum
 from rubricary.inference.worksheet.verdicts import SETS_ASIDE, Statement, amounts_in, may_have_amount
@@ -44,11 +44,10 @@ _OPENS_LIST = re.compile(rf"\W*{DEDUCTIONS}")
 _SHARED_BY_TEXT, _SHARED_BY_AN_ITEM = 2, 1
 
 
-def unread_deductions(lines: Sequence[Placed], index: RubricIndex, applied: Collection[int]) -> Iterator[Doubt]:
+def unread_deductions(lines: Sequence[Entry], index: RubricIndex, applied: Collection[int]) -> Iterator[Doubt]:
     """`lines` is those that said nothing to any stage. A grader may have left the same deduction out of the total."""
-    for placed in lines:
-        entry = placed.entry
-        if placed.heads or placed.zone not in ("deductions", "fails"):
+    for entry in lines:
+        if entry.heads or entry.zone not in ("deductions", "fails"):
             continue
         # A sentence may say what was looked for, and not found.
         is_sentence = entry.text.rstrip().endswith(".") and not _OPENS_LIST.match(entry.text)
@@ -63,12 +62,12 @@ def unread_deductions(lines: Sequence[Placed], index: RubricIndex, applied: Coll
             yield Doubt("unclear-deduction", entry.line, f"{quoted(entry.words)} may apply a deduction.")
 
 
-def lone_fails(lines: Sequence[Placed]) -> Iterator[Doubt]:
+def lone_fails(lines: Sequence[Entry]) -> Iterator[Doubt]:
     """`AUTOMATIC FAIL` with no conditions under it is no caption."""
-    for placed, below in zip_longest(lines, lines[1:]):
-        is_caption = below and not (below.heads or below.entry.block.kind == "heading" or is_sum(below.entry))
-        if placed.heads and placed.zone == "fails" and placed.entry.block.kind == "text" and not is_caption:
-            yield Doubt("unclear-deduction", placed.entry.line, f"{quoted(placed.entry.source)} may be the verdict.")
+    for entry, below in zip_longest(lines, lines[1:]):
+        is_caption = below and not (below.heads or below.block.kind == "heading" or is_sum(below))
+        if entry.heads and entry.zone == "fails" and entry.block.kind == "text" and not is_caption:
+            yield Doubt("unclear-deduction", entry.line, f"{quoted(entry.source)} may be the verdict.")
 
 
 def unasserted_fails(
@@ -118,12 +117,10 @@ def later_figures(blocks: list[Block], known: Collection[Decimal], most: Decimal
                     yield Doubt("unclear-mark", block.line, f"{quoted(found[0].strip())} may change the total above.")
 
 
-def regrades(top: list[Block]) -> Iterator[Doubt]:
+def regrades(blocks: list[Block]) -> Iterator[Doubt]:
     """A total that agrees says nothing of a change that was made after it was written."""
-    blocks = list(walk(top))
-    for block, below in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, below in zip_longest(blocks, blocks[1:]):
         text = _QUOTATION.sub("", block.text)
         found = _SECOND_THOUGHT.search(text)
-        said = text[found.end() :] if found else ""
-        if found and _CHANGES_A_MARK.search(below.text if below and block.kind == "heading" else said):
+        if found and _CHANGES_A_MARK.search(below.text if below and block.kind == "heading" else text[found.end() :]):
             yield Doubt("unclear-mark", block.line, f"“{found['word']}” may change a mark that is given above.")

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from rubricary.inference.worksheet.entries import Entry, own_words
 from rubricary.inference.worksheet.index import RubricIndex
-from rubricary.inference.worksheet.layout import Placed
 from rubricary.inference.worksheet.rounds import Rounds
 from rubricary.inference.worksheet.sums import is_sum
 from rubricary.inference.worksheet.verdicts import (
@@ -46,14 +46,14 @@ _NEGATED = re.compile(r"(?:no|not|never)\b")
 _ENOUGH_LIKENESS = 0.4
 
 
-def listed_statements(lines: list[Placed], index: RubricIndex, rounds: Rounds) -> Iterator[Statement]:
-    for placed in lines:
-        if placed.heads or index.criteria.copied_by(placed.entry.words) or is_sum(placed.entry):
+def listed_statements(entries: list[Entry], index: RubricIndex, rounds: Rounds) -> Iterator[Statement]:
+    for whole in entries:
+        if whole.heads or whole.copies or is_sum(whole):
             continue
-        entry = _at_its_words(placed.entry)
-        rule = _rule_named(placed._replace(entry=entry), index)
-        if rule is not None and not _is_likelier_a_mark(placed, rule, index):
-            yield _statement(entry, placed.entry, rule, index, rounds)
+        entry = _at_its_words(whole)
+        rule = _rule_named(entry, index)
+        if rule is not None and not _is_likelier_a_mark(whole, rule, index):
+            yield _statement(entry, whole, rule, index, rounds)
 
 
 def _at_its_words(entry: Entry) -> Entry:
@@ -63,25 +63,24 @@ def _at_its_words(entry: Entry) -> Entry:
     return replace(entry, text=text, start=opening.end() if opening else entry.start)
 
 
-def _rule_named(placed: Placed, index: RubricIndex) -> int | None:
-    entry = placed.entry
+def _rule_named(entry: Entry, index: RubricIndex) -> int | None:
     if copies := index.rules.copied_by(entry.words):
         return clear_best(copies, index.rules.shared(entry.source))
     if entry.label in index.rule_labels and not entry.label.isdigit() and entry.block.kind != "text":
         return index.rule_labels[entry.label]
-    is_row = entry.block.kind == "row" and (placed.zone != "marks" or _has_terms(entry.text))
+    is_row = entry.block.kind == "row" and (entry.zone != "marks" or _has_terms(entry.text))
     must_be_one = is_row or entry.has_box or entry.source.lstrip("* ").startswith("~~")
-    if not must_be_one and (entry.block.kind != "item" or placed.zone == "marks"):
+    if not must_be_one and (entry.block.kind != "item" or entry.zone == "marks"):
         return None
     head = entry.text if entry.block.kind == "row" else _BEFORE_REMARK.split(entry.text, maxsplit=1)[0]
     kinds = {kind for kind, pattern in (("fail", FAILS), ("cap", CAP)) if pattern.search(head)}
     price = next(iter(amounts_in(head)), None)
-    kinds = kinds or ({"fail"} if placed.zone == "fails" else set())
+    kinds = kinds or ({"fail"} if entry.zone == "fails" else set())
     possible = [place for place, rule in enumerate(index.rubric.deductions) if _may_be(rule, kinds, price)]
     likeness = index.rules.resemblance(entry.name)
     best = clear_best(possible, likeness)
     is_alike = best is not None and likeness.get(best, 0) >= _ENOUGH_LIKENESS
-    return best if is_alike or (must_be_one and (kinds or price or placed.zone != "marks")) else None
+    return best if is_alike or (must_be_one and (kinds or price or entry.zone != "marks")) else None
 
 
 def _may_be(rule: Deduction, kinds: set[str], price: Amount | None) -> bool:
@@ -91,10 +90,9 @@ def _may_be(rule: Deduction, kinds: set[str], price: Amount | None) -> bool:
     return rule.kind == "points" and (price.value == rule.points or (is_repeated and not price.is_rate))
 
 
-def _is_likelier_a_mark(placed: Placed, rule: int, index: RubricIndex) -> bool:
-    entry = placed.entry
+def _is_likelier_a_mark(entry: Entry, rule: int, index: RubricIndex) -> bool:
     head = entry.text.partition("→")[0]
-    if placed.zone != "marks" or amounts_in(head):
+    if entry.zone != "marks" or amounts_in(head):
         return False
     if entry.label in index.codes or (entry.block.kind == "row" and _POINTS.search(head)):
         return True
@@ -107,8 +105,8 @@ def _statement(entry: Entry, whole: Entry, place: int, index: RubricIndex, round
     rule, is_copy = index.rubric.deductions[place], place in index.rules.copied_by(entry.words)
     end = _end_of_name(entry, place, index, is_copy=is_copy, is_priced=entry.start > whole.start)
     remark = entry.text[end:]
-    below = [own_words(next((each.text for each in entry.body if each.kind != "row"), entry.remark), rounds)]
-    words = " . ".join((*(() if is_copy else _TIMES.findall(entry.text, entry.start, end)), remark, *below))
+    below = own_words(next((each.text for each in entry.body if each.kind != "row"), entry.remark), rounds)
+    words = " . ".join((*(() if is_copy else _TIMES.findall(entry.text, entry.start, end)), remark, below))
     taken = taken_by(amounts_in(remark) or amounts_in(entry.text[: whole.start].replace("[", " ")))
     times = count_in(words, opening=False) or (count_in(words.strip(" ."), opening=True) if rule.repeats else None)
     applies, is_explicit = _applies(whole, remark, below, taken, is_counted=rule.kind == "points"), True
@@ -136,12 +134,11 @@ def _end_of_name(entry: Entry, place: int, index: RubricIndex, *, is_copy: bool,
     rule, values = index.rubric.deductions[place], [amount.value for amount in amounts_in(terms[0])]
     # After a price that stood before the words, a bare second amount is what was taken.
     is_taken = is_priced and values and not any(map(str.isalpha, terms[0]))
-    return (
-        terms.end() if values in ([], [rule.points], [rule.limit], [rule.points, rule.limit]) and not is_taken else end
-    )
+    is_price = values in ([], [rule.points], [rule.limit], [rule.points, rule.limit])
+    return terms.end() if is_price and not is_taken else end
 
 
-def _applies(entry: Entry, remark: str, below: list[str], taken: Decimal | None, *, is_counted: bool) -> bool | None:
+def _applies(entry: Entry, remark: str, below: str, taken: Decimal | None, *, is_counted: bool) -> bool | None:
     """What the line states outright. Words never outrank a box, but an amount after an arrow does."""
     if entry.sign == "empty" and taken and _POINTS_AT_AMOUNT.match(remark):
         return True
@@ -149,7 +146,7 @@ def _applies(entry: Entry, remark: str, below: list[str], taken: Decimal | None,
         return entry.sign == "ticked" and not entry.is_struck
     if taken and _OPENS_WITH_AMOUNT.match(remark):
         return True
-    said = next((verdict for text in (remark, *below) if (verdict := verdict_in(text)) is not None), None)
+    said = next((verdict for text in (remark, below) if (verdict := verdict_in(text)) is not None), None)
     return True if said is None and (taken or (is_counted and count_in(remark, opening=False))) else said
 
 

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from rubricary.inference.proposals import Doubt
 from rubricary.inference.worksheet.aligning import Alignment, AwardOf, align
 from rubricary.inference.worksheet.awards import FRACTION, Award, read_award
-from rubricary.inference.worksheet.entries import EARNS, Entry, evidence, lines_below
+from rubricary.inference.worksheet.entries import EARNS, Entry, evidence, own_words
 from rubricary.inference.worksheet.index import RubricIndex
-from rubricary.inference.worksheet.layout import Placed
 from rubricary.inference.worksheet.rounds import Rounds
 from rubricary.inference.worksheet.sums import is_sum
 from rubricary.model.diagnostics import quoted
@@ -47,42 +46,38 @@ class Marks(NamedTuple):
     may_be_points: bool
 
 
-def read_marks(lines: list[Placed], index: RubricIndex, rounds: Rounds, source: Sequence[str]) -> Marks:
+def read_marks(lines: list[Entry], index: RubricIndex, rounds: Rounds, source: Sequence[str]) -> Marks:
     criteria = index.rubric.criteria
 
     @cache
-    def award_of(placed: Placed, place: int) -> Award | None:
-        entry = placed.entry
+    def award_of(entry: Entry, place: int) -> Award | None:
         after = index.criteria.end_of_shared_opening(place, entry.source, entry.start)
-        return read_award(entry, after, criteria[place].points, lines_below(entry, rounds))
+        below = (own_words(block.text, rounds) for block in entry.body if block.kind in ("item", "text"))
+        return read_award(entry, after, criteria[place].points, below)
 
-    alignment = align([each for each in lines if _may_mark(each, index)], index, award_of)
-    entries = {place: placed.entry for place, placed in alignment.marks.items()}
-    awards = {place: award_of(placed, place) for place, placed in alignment.marks.items()}
+    alignment = align([each for each in lines if _may_mark(each)], index, award_of)
+    entries = alignment.marks
+    awards = {place: award_of(entry, place) for place, entry in entries.items()}
     # Points copied from the rubric are full marks only where others were overwritten.
     if not any(award and award.shows_points_changed for award in awards.values()):
         awards = {place: None if award and award.how == "copied" else award for place, award in awards.items()}
     marks = {place: _mark(entry, awards[place], criteria[place], source) for place, entry in entries.items()}
     return Marks(
         tuple(marks.get(place, Mark()) for place in range(len(criteria))),
-        frozenset((*entries.values(), *(placed.entry for _, placed in alignment.repeats))),
+        frozenset((*entries.values(), *(entry for _, entry in alignment.repeats))),
         tuple(entries[place].line for place, award in awards.items() if award and _is_guessed(entries[place], award)),
-        [
-            *_doubts(alignment, awards, index),
-            *_cancelling(entries, awards),
-            *_spare_marks(alignment, awards, index, award_of),
-        ],
+        [*_doubts(entries, awards, index), *_cancelling(entries, awards), *_spare(alignment, awards, index, award_of)],
         all(_is_untouched(entries[place], award, criteria[place]) for place, award in awards.items()),
         all(award and award.out_of for award in awards.values()),
         all(each and each.how in ("stated", "terse") and not each.out_of for each in awards.values()),
     )
 
 
-def _may_mark(placed: Placed, index: RubricIndex) -> bool:
-    entry, kind = placed.entry, placed.entry.block.kind
-    if kind != "quote" and index.criteria.copied_by(entry.words):
-        return placed.zone != "notes" or kind != "text"
-    return placed.zone == "marks" and not (is_sum(entry) or entry.is_title or kind in ("field", "quote"))
+def _may_mark(entry: Entry) -> bool:
+    kind = entry.block.kind
+    if kind != "quote" and entry.copies:
+        return entry.zone != "notes" or kind != "text"
+    return entry.zone == "marks" and not (is_sum(entry) or entry.is_title or kind in ("field", "quote"))
 
 
 def _mark(entry: Entry, award: Award | None, criterion: Criterion, source: Sequence[str]) -> Mark:
@@ -129,24 +124,24 @@ def _fault(award: Award, line: int, criterion: Criterion) -> Doubt | None:
     return Doubt("award-too-high", line, fault) if fault else None
 
 
-def _doubts(alignment: Alignment, awards: Awards, index: RubricIndex) -> Iterator[Doubt]:
+def _doubts(entries: dict[int, Entry], awards: Awards, index: RubricIndex) -> Iterator[Doubt]:
     line = 1
-    copies = {place for place, each in alignment.marks.items() if place in index.criteria.copied_by(each.entry.words)}
+    copies = {place for place, each in entries.items() if place in each.copies}
     for place, criterion in enumerate(index.rubric.criteria):
-        placed, award, name = alignment.marks.get(place), awards.get(place), quoted(criterion.text)
-        line = placed.entry.line if placed else line
+        entry, award, name = entries.get(place), awards.get(place), quoted(criterion.text)
+        line = entry.line if entry else line
         if not criterion.points:
             continue
-        if placed is None:
+        if entry is None:
             yield Doubt("missing-criterion", line, f"No line was found that marks {name}.")
         elif award is None:
             yield Doubt("unclear-mark", line, f"No award for {name} was found on this line.")
         elif fault := _fault(award, line, criterion):
             yield fault
-        elif other := _second_award(placed.entry, award, criterion):
+        elif other := _second_award(entry, award, criterion):
             yield Doubt("unclear-mark", line, f"{quoted(other)} may be another award for {name}.")
-        elif _names_another(placed, place, award, index) or _is_unlike(placed, place, awards, index, copies):
-            yield Doubt("unclear-mark", line, f"{quoted(placed.entry.name)} stands for {name}, but is unlike it.")
+        elif _names_another(entry, place, award, index) or _is_unlike(entry, place, awards, index, copies):
+            yield Doubt("unclear-mark", line, f"{quoted(entry.name)} stands for {name}, but is unlike it.")
 
 
 def _second_award(entry: Entry, award: Award, criterion: Criterion) -> str:
@@ -157,10 +152,10 @@ def _second_award(entry: Entry, award: Award, criterion: Criterion) -> str:
     return ""
 
 
-def _names_another(placed: Placed, place: int, award: Award, index: RubricIndex) -> bool:
+def _names_another(entry: Entry, place: int, award: Award, index: RubricIndex) -> bool:
     """Whether its words fit another criterion far better, or are a whole phrase that shares nothing with this one."""
-    entry, name = placed.entry, placed.entry.name
-    if placed.heads or place in index.criteria.copied_by(entry.words) or len(name.split()) < 2:
+    name = entry.name
+    if entry.heads or place in entry.copies or len(name.split()) < 2:
         return False
     # After a code and its award, the words are a remark.
     is_numbered = entry.label in index.labels[place]
@@ -172,10 +167,10 @@ def _names_another(placed: Placed, place: int, award: Award, index: RubricIndex)
     return not is_numbered and max(likeness.values(), default=0) > likeness.get(place, 0) + _CLEARLY_MORE
 
 
-def _is_unlike(placed: Placed, place: int, awards: Awards, index: RubricIndex, copies: set[int]) -> bool:
+def _is_unlike(entry: Entry, place: int, awards: Awards, index: RubricIndex, copies: set[int]) -> bool:
     """Whether it alone has words of its own, or names only another criterion that it could be swapped with."""
-    entry, criteria, own = placed.entry, index.rubric.criteria, awards[place]
-    if placed.heads or place in copies or not own or entry.start <= own.start < entry.start + len(entry.name):
+    criteria, own = index.rubric.criteria, awards[place]
+    if entry.heads or place in copies or not own or entry.start <= own.start < entry.start + len(entry.name):
         return False
     words = index.criteria.telling_words
     if len(copies) == len(awards) - 1 > 0:
@@ -186,14 +181,13 @@ def _is_unlike(placed: Placed, place: int, awards: Awards, index: RubricIndex, c
     return place not in shared and any(twin and twin.value != own.value for twin in twins)
 
 
-def _spare_marks(alignment: Alignment, awards: Awards, index: RubricIndex, award_of: AwardOf) -> Iterator[Doubt]:
-    for place, placed in alignment.repeats:
-        first, again = awards[place], award_of(placed, place)
+def _spare(alignment: Alignment, awards: Awards, index: RubricIndex, award_of: AwardOf) -> Iterator[Doubt]:
+    for place, entry in alignment.repeats:
+        first, again = awards[place], award_of(entry, place)
         if first and again and again.is_explicit and again.value != first.value:
             name = quoted(index.rubric.criteria[place].text)
-            yield Doubt("unclear-mark", placed.entry.line, f"This line marks {name} again, with another award.")
-    for placed in alignment.spare:
-        entry = placed.entry
-        award = None if placed.heads or entry.block.kind not in ("item", "row") else award_of(placed, 0)
+            yield Doubt("unclear-mark", entry.line, f"This line marks {name} again, with another award.")
+    for entry in alignment.spare:
+        award = award_of(entry, 0) if entry.block.is_listed and not entry.heads else None
         if award and (award.how == "box" or (award.value and award.out_of and award.start < entry.start)):
             yield Doubt("extra-criterion", entry.line, f"{quoted(entry.name)} is marked, but is not in the rubric.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rubricary.inference.worksheet.entries import SENTENCE, Entry
 from rubricary.inference.worksheet.index import RubricIndex
-from rubricary.inference.worksheet.layout import DEDUCTIONS, Placed
+from rubricary.inference.worksheet.layout import DEDUCTIONS
 from rubricary.inference.worksheet.rounds import Rounds
 from rubricary.inference.worksheet.verdicts import (
     CAP,
@@ -51,16 +51,16 @@ class _Clause(NamedTuple):
     text: str
     source: str
     context: str
-    placed: Placed
+    entry: Entry
 
 
-def mentions_in(placed: Placed, text: str, index: RubricIndex, rounds: Rounds) -> list[Statement]:
+def mentions_in(entry: Entry, text: str, index: RubricIndex, rounds: Rounds) -> list[Statement]:
     """`text` is the entry's own words, without its sums. A clause with no subject goes on about the one before."""
-    source = placed.entry.source
+    source = entry.source
     statements: list[Statement] = []
     context = 0
     for start, end in _clauses(text, rounds):
-        clause = _Clause(text[start:end].replace("\n", " "), source[start:end], source[context:end], placed)
+        clause = _Clause(text[start:end].replace("\n", " "), source[start:end], source[context:end], entry)
         last = statements[-1] if statements else None
         found = list(_statements(clause, index, last))
         context = end if found else context
@@ -86,11 +86,11 @@ def _clauses(text: str, rounds: Rounds) -> Iterator[tuple[int, int]]:
 
 def _statements(clause: _Clause, index: RubricIndex, last: Statement | None) -> Iterator[Statement]:
     """A code says which deduction is meant. Else `cap` or `fail` does, and else the amount and the words."""
-    entry, text = clause.placed.entry, clause.text
+    entry, text = clause.entry, clause.text
     amounts = _real_amounts(text)
     said = Statement(entry, None, True, taken_by(amounts), count_in(text, opening=False), text)
     if labels := [found for found in _LABEL.finditer(text) if found[0] in index.rule_labels]:
-        is_ruling = clause.placed.zone == "deductions" or bool(amounts) or not text[: labels[0].start()].strip()
+        is_ruling = clause.entry.zone == "deductions" or bool(amounts) or not text[: labels[0].start()].strip()
         for found in labels if is_ruling else ():
             denied = is_denied(text, *found.span())
             if denied or amounts or said.times or verdict_in(text[found.end() :]):
@@ -143,7 +143,7 @@ def _by_amount(
     }
     named = near.keys() & fits.keys()
     # `The script ended with exit code -1.`
-    if not named and _is_a_note(clause.placed) and _is_a_value(clause.text, amounts[0]):
+    if not named and _is_a_note(clause.entry) and _is_a_value(clause.text, amounts[0]):
         return
     if last and last.applies and last.rule in fits and named <= {last.rule} and _WORKS_OUT.search(clause.text):
         yield said._replace(rule=last.rule)
@@ -164,9 +164,9 @@ def _by_amount(
         yield said._replace(rule=rule, times=times, is_asserted=bool(verdict_in(clause.text)))
 
 
-def _is_a_note(placed: Placed) -> bool:
+def _is_a_note(entry: Entry) -> bool:
     """A terse grader's `made up a flag -2` is no whole sentence."""
-    return placed.zone == "notes" or (placed.zone == "marks" and bool(_NOTE.fullmatch(placed.entry.source)))
+    return entry.zone == "notes" or (entry.zone == "marks" and bool(_NOTE.fullmatch(entry.source)))
 
 
 def _is_a_value(text: str, amount: Amount) -> bool:

@@ -69,9 +69,7 @@ def _by_rule(statements: list[Statement]) -> dict[int | None, list[Statement]]:
 
 def _with_bare_lines_decided(listed: list[Statement], rule_count: int) -> list[Statement]:
     """A bare line was only copied if the whole list was, or if others are ticked. Else the grader picked it."""
-    is_whole_list = len({each.rule for each in listed}) == rule_count and all(
-        each.applies is not False for each in listed
-    )
+    is_whole_list = len({each.rule for each in listed}) == rule_count and False not in {each.applies for each in listed}
     were_copied = is_whole_list or any(each.entry.sign == "ticked" for each in listed)
 
     def decided(each: Statement) -> Statement:
@@ -90,9 +88,7 @@ def _ruling(
     first = (applied or deciding)[0]
     # A mention stays in the notes, with the rest of its paragraph.
     line, said = first.entry.line, "" if first.remark is None else evidence(first.entry, first.remark, source)
-    against = [
-        each for each in (*deciding, *filter(lambda each: each.applies, others)) if each.applies != first.applies
-    ]
+    against = [each for each in deciding if not each.applies] if applied else [each for each in others if each.applies]
     message = f"Line {line} and this one seem to disagree on whether {quoted(rule.source)} applies."
     doubts = [Doubt("unclear-deduction", each.entry.line, message) for each in against[:1]]
     if doubts := doubts or list(_unclear_counts(rule, applied)):
@@ -119,9 +115,8 @@ def _unclear_counts(rule: Deduction, applied: list[Statement]) -> Iterator[Doubt
     name = quoted(rule.source)
     for each in applied:
         if each.amount and _times(rule, each) is None:
-            yield Doubt(
-                "unclear-deduction", each.entry.line, f"−{format_points(each.amount)} is not what {name} costs."
-            )
+            message = f"−{format_points(each.amount)} is not what {name} costs."
+            yield Doubt("unclear-deduction", each.entry.line, message)
         elif rule.repeats and not (each.amount or each.times) and (word := hints_at_several(each.words)):
             message = f"“{word}” may be how often {name} applies, but no count is stated."
             yield Doubt("unclear-deduction", each.entry.line, message)

@@ -1,5 +1,6 @@
 """The figures that a grader worked out: totals, subtotals and the sum of the deductions."""
 
+import operator
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,8 +9,7 @@ from typing import NamedTuple
 from rubricary.inference.proposals import Sum
 from rubricary.inference.worksheet.awards import FRACTION
 from rubricary.inference.worksheet.entries import HIDDEN, SENTENCE, Entry
-from rubricary.inference.worksheet.index import RubricIndex
-from rubricary.inference.worksheet.layout import DEDUCTIONS, Placed
+from rubricary.inference.worksheet.layout import DEDUCTIONS
 from rubricary.inference.worksheet.rounds import ASIDE, Rounds
 from rubricary.model.rubric import Rubric
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
@@ -70,50 +70,48 @@ def names_total(entry: Entry) -> bool:
     return bool(_ONLY_TOTAL_NAME.fullmatch(entry.text))
 
 
-def category_sum(placed: Placed, index: RubricIndex) -> Iterator[Sum]:
+def category_sum(entry: Entry, rubric: Rubric) -> Iterator[Sum]:
     """What a category's heading says was earned. A lone number that is its maximum was only copied."""
-    assert placed.category is not None
-    entry, category = placed.entry, index.rubric.categories[placed.category]
-    most = category.max
+    assert entry.category is not None
+    category = rubric.categories[entry.category]
     text = entry.text[entry.start :].partition("\n")[0]
     if (found := _FRACTION.search(text)) and len(text[: found.start()].split()) < _MOST_NAME_WORDS:
-        if to_decimal(found["whole"]) == most:
-            yield Sum("category", to_decimal(found["part"]), entry.line, placed.category)
+        if to_decimal(found["whole"]) == category.max:
+            yield Sum("category", to_decimal(found["part"]), entry.line, entry.category)
     elif (found := _AFTER_CATEGORY.search(text)) and not category.name.endswith(f" {found['n']}"):
-        is_copied = to_decimal(found["n"]) == most and "(" not in text
+        is_copied = to_decimal(found["n"]) == category.max and "(" not in text
         if not is_copied:
-            yield Sum("category", to_decimal(found["n"]), entry.line, placed.category)
+            yield Sum("category", to_decimal(found["n"]), entry.line, entry.category)
 
 
 def added_categories(entry: Entry, rubric: Rubric) -> Iterator[Sum]:
     """The terms of a total's `5 + 3 + 1`, where there is one for each category."""
     found = _ADDITION.search(entry.text)
     terms = [to_decimal(each) for each in _NUMBER.findall(found[0])] if found else []
-    if len(terms) == len(rubric.categories) and all(
-        each <= own.max for each, own in zip(terms, rubric.categories, strict=True)
-    ):
+    most = [category.max for category in rubric.categories]
+    if len(terms) == len(most) and all(map(operator.le, terms, most)):
         yield from (Sum("category", each, entry.line, place) for place, each in enumerate(terms))
 
 
-def sums_in(placed: Placed, most: Decimal, rounds: Rounds, *, under_total: bool) -> Iterator[tuple[Sum, range]]:
+def sums_in(entry: Entry, most: Decimal, rounds: Rounds, *, under_total: bool) -> Iterator[tuple[Sum, range]]:
     """Each figure with its place in the entry. A line `under_total` has a heading such as `Final score` above it."""
-    for found in SENTENCE.finditer(placed.entry.text):
+    for found in SENTENCE.finditer(entry.text):
         text = found[0].replace("\n", " ")
         # Out of 100, a percentage is points.
         text = text.replace("%", " ") if most == _PERCENT and _NAMED.match(text.replace("%", " ")) else text
-        for figure, start, end in _Sentence(text, _NAMED.match(text), placed, most, rounds).sums(under_total):
+        for figure, start, end in _Sentence(text, _NAMED.match(text), entry, most, rounds).sums(under_total):
             yield figure, range(found.start() + start, found.start() + end)
 
 
 class _Sentence(NamedTuple):
     text: str
     named: re.Match[str] | None
-    placed: Placed
+    entry: Entry
     most: Decimal
     rounds: Rounds
 
     def sums(self, under_total: bool) -> Iterator[Found]:
-        line = self.placed.entry.line
+        line = self.entry.line
         if _FAILED.match(self.text):
             yield Sum("total", None, line), 0, 0
         if self.named and self.named["deducted"]:
@@ -134,7 +132,7 @@ class _Sentence(NamedTuple):
         found = None if any(map(str.isalpha, self.text[start:])) else _EQUALS.search(self.text, start)
         found = found or _FIGURE.match(self.text, start)
         if found and self.text[found.end() :].strip() in ("", "in all", "in total"):
-            yield Sum("deducted", abs(_signed(found["n"])), self.placed.entry.line), 0, found.end()
+            yield Sum("deducted", abs(_signed(found["n"])), self.entry.line), 0, found.end()
 
     def _result(self, subtraction: re.Match[str] | None, under_total: bool) -> Iterator[Found]:
         """Where the sentence ends up: its last share of the maximum, or else the last number that it works out."""
@@ -149,13 +147,10 @@ class _Sentence(NamedTuple):
         else:
             return
         is_part = bool(named and named["subtotal"] and not (out_of and found.start() > named.end()))
-        category = self.placed.category if is_part else None
+        category = self.entry.category if is_part else None
         start = 0 if named else min(found.start(), subtraction.start()) if subtraction else found.start()
-        yield (
-            Sum("subtotal" if is_part else "total", value, self.placed.entry.line, category, out_of),
-            start,
-            found.end(),
-        )
+        figure = Sum("subtotal" if is_part else "total", value, self.entry.line, category, out_of)
+        yield figure, start, found.end()
 
     def _lone_number(self, text: str, under_total: bool) -> re.Match[str] | None:
         """`Total: 7`, `= 7`, `so the score is 7`."""

@@ -1,7 +1,7 @@
 """A table's rows as lines of text, by what each column holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rubricary.inference.outline import Block
@@ -36,75 +36,69 @@ _EARLIER_VALUE = re.compile(rf"^{NUMBER} ?→ ?")
 
 
 class _Column(NamedTuple):
+    """`name` is its header, as Markdown."""
+
     place: int
+    name: str
     role: Role
     holds_awards: bool
 
 
-def table_entries(table: list[Block], rounds: Rounds) -> tuple[list[Entry], list[Doubt]]:
+def table_entries(table: list[Block], rounds: Rounds) -> Sequence[Entry | Doubt]:
     """Each row reads as `label name (max) → result`. Columns of other rounds, and of changes, are left out."""
     rows = [row for row in table if not row.is_header]
-    header = table[0].cells if table[0].is_header else ()
     width = max(len(row.cells) for row in table)
-    if width == 2 and not any(header):
-        return [read_entry(row, "  ".join(row.cells), rounds) for row in rows], []
-    names = [_cell(header, place) for place in range(width)]
-    filled = [_filled(rows, place) for place in range(width)]
-    are_rules = bool(_NAMES_RULES.search(simplify(" ".join(names)))) and "criteri" not in simplify(" ".join(names))
-    columns = [
-        _Column(place, _role(place, names[place], cells, rounds), _most(_AWARD, cells, whole=True) and not are_rules)
-        for place, cells in enumerate(filled)
-    ]
-    results, rivals = _results(columns, names)
-    losses = [each for each in columns if _is_of_losses(each, names[each.place])]
+    names = [table[0].cell(place) if table[0].is_header else "" for place in range(width)]
+    if names == ["", ""]:
+        return [read_entry(row, "  ".join(row.cells), rounds) for row in rows]
+    header = simplify(" ".join(names))
+    are_rules = bool(_NAMES_RULES.search(header)) and "criteri" not in header
+    columns = []
+    for place, name in enumerate(names):
+        cells = [cell for row in rows if (cell := simplify(row.cell(place))).strip("-")]
+        holds_awards = _most(_AWARD.fullmatch, cells) and not are_rules
+        columns.append(_Column(place, name, _role(place, simplify(name), cells, rounds), holds_awards))
+    results, rivals = _results(columns)
+    losses = next(filter(_is_of_losses, columns), None)
     if losses and not are_rules and all(each.role not in ("final", "count") for each in columns):
-        message = f"The column “{plain(names[losses[0].place])}” holds points lost, which are not read as marks."
-        return [], [Doubt("unclear-mark", table[0].line, message)]
+        message = f"The column “{plain(losses.name)}” holds points lost, which are not read as marks."
+        return [Doubt("unclear-mark", table[0].line, message)]
     if rivals:
-        named = ((plain(names[each.place]), each.place + 1) for each in (*results, *rivals))
+        named = ((plain(each.name), each.place + 1) for each in (*results, *rivals))
         listed = " and ".join(f"“{name}”" if name else f"no. {number}" for name, number in named)
         message = f"The columns {listed} could each be marks, and nothing says which is this round's award."
-        return [], [Doubt("unclear-mark", table[0].line, f"{message} They may be several models' marks.")]
-    return [entry for row in rows for entry in _row_entries(row, names, columns, results, rounds)], []
+        return [Doubt("unclear-mark", table[0].line, f"{message} They may be several models' marks.")]
+    return [entry for row in rows for entry in _row_entries(row, columns, results, rounds)]
 
 
-def _cell(cells: tuple[str, ...], place: int) -> str:
-    return cells[place] if place < len(cells) else ""
-
-
-def _filled(rows: list[Block], place: int) -> list[str]:
-    return [cell for row in rows if (cell := simplify(_cell(row.cells, place))).strip("-")]
-
-
-def _role(place: int, header: str, cells: list[str], rounds: Rounds) -> Role:
-    name = simplify(header)
+def _role(place: int, name: str, cells: list[str], rounds: Rounds) -> Role:
     if _NAMES_RULES.fullmatch(name) and place == 0:
         return "words"
     if place == 0 and len(set(cells)) == len(cells) > 2 and cells[0] in ("1", "1.1") and cells[1] in ("2", "1.2"):
         return "label"
     if not cells or rounds.is_about_another(name):
         return "skipped"
-    are_figures = _most(_FIGURE, cells, whole=True)
-    are_results = are_figures or _most(_VERDICT, cells) or _most(_COST, cells)
+    are_figures, are_verdicts = _most(_FIGURE.fullmatch, cells), _most(_VERDICT.match, cells)
+    are_results = are_figures or are_verdicts or _most(_COST.match, cells)
     if rounds.names_this(name) and are_results:
         return "final"
     role = next((role for role, pattern in _NAMED if pattern.match(name)), None)
     if role in ("skipped", "label", "category") or (role and (are_results or role == "result")):
         return role
-    if _most(_DOTTED_LABEL, cells, whole=True) and not _most(_VERDICT, cells):
+    if _most(_DOTTED_LABEL.fullmatch, cells) and not are_verdicts:
         return "label"
-    return "figure" if are_figures else "verdict" if _most(_VERDICT, cells) else "cost" if are_results else "words"
+    return "figure" if are_figures else "verdict" if are_verdicts else "cost" if are_results else "words"
 
 
-def _is_of_losses(column: _Column, name: str) -> bool:
-    return column.role in ("max", "result", "figure", "verdict") and bool(_NAMES_LOSSES.search(simplify(name)))
+def _is_of_losses(column: _Column) -> bool:
+    return column.role in ("max", "result", "figure", "verdict") and bool(_NAMES_LOSSES.search(simplify(column.name)))
 
 
-def _most(pattern: re.Pattern[str], cells: list[str], *, whole: bool = False) -> bool:
-    return 2 * sum(bool(pattern.fullmatch(cell) if whole else pattern.match(cell)) for cell in cells) > len(cells)
+def _most(matches: Callable[[str], object], cells: list[str]) -> bool:
+    return 2 * len([*filter(matches, cells)]) > len(cells)
 
 
-def _results(columns: list[_Column], names: list[str]) -> tuple[list[_Column], list[_Column]]:
+def _results(columns: list[_Column]) -> tuple[list[_Column], list[_Column]]:
     """The columns that say what happened, and any column of numbers that is left over."""
 
     def having(role: Role) -> list[_Column]:
@@ -117,33 +111,29 @@ def _results(columns: list[_Column], names: list[str]) -> tuple[list[_Column], l
     numeric = [column for column in named if column.holds_awards]
     if named:
         return (numeric[:1], numeric[1:]) if len(numeric) > 1 else (named, spare)
-    if len(figures) > 1 and any(names) and not _POINTS.fullmatch(simplify(names[figures[0].place])):
+    if len(figures) > 1 and any(each.name for each in columns) and not _POINTS.fullmatch(simplify(figures[0].name)):
         return figures[:1], figures[1:]
     said = spare or having("verdict") or having("cost")[-1:]
     return said[:1], said[1:]
 
 
-def _row_entries(
-    row: Block, names: list[str], columns: list[_Column], results: list[_Column], rounds: Rounds
-) -> Iterator[Entry]:
+def _row_entries(row: Block, columns: list[_Column], results: list[_Column], rounds: Rounds) -> Iterator[Entry]:
     def cells(*roles: Role) -> list[str]:
-        chosen = (column for column in columns if column.role in roles and column not in results)
-        return [_cell(row.cells, column.place) for column in chosen]
+        return [row.cell(column.place) for column in columns if column.role in roles and column not in results]
 
-    words, category = cells("words"), next(iter(cells("category")), "")
-    name = next(iter(words), "") or category or next(iter(cells("label")), "")
-    if rounds.names_another(simplify(name)) and len(name.split()) < 3:
+    words, category, label = cells("words"), "".join(cells("category")[:1]), "".join(cells("label")[:1])
+    name = "".join(words[:1]) or category or label
+    may_be_round = len(name.split()) < 3
+    if may_be_round and rounds.names_another(simplify(name)):
         return
-    if not name or (rounds.names_this(simplify(name)) and len(name.split()) < 3):
+    if not name or (may_be_round and rounds.names_this(simplify(name))):
         # With a row for each round, the header names each figure.
-        figures = (
-            column for column in columns if column.role in ("final", "result") and _cell(row.cells, column.place)
-        )
-        yield from (read_entry(row, f"{names[each.place]}: {row.cells[each.place]}", rounds) for each in figures)
+        figures = (column for column in columns if column.role in ("final", "result") and row.cell(column.place))
+        yield from (read_entry(row, f"{each.name}: {row.cell(each.place)}", rounds) for each in figures)
         return
-    label = plain(next(iter(cells("label")), "")).strip("#.")
+    label = plain(label).strip("#.")
     prices = (cells("max", "figure") or cells("cost"))[:1]
-    said = [_EARLIER_VALUE.sub("", _cell(row.cells, column.place)) for column in results]
+    said = [_EARLIER_VALUE.sub("", row.cell(column.place)) for column in results]
     # Under `Points`, a fraction is no maximum.
     if not results and any("/" in cell for cell in prices):
         prices, said = [], prices

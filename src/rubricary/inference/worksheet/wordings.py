@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import islice
 
+from rubricary.model.rubric import Criterion, Deduction
 from rubricary.reading.inline import fold, simplify, stems, unlinked
 
 # What a word counts for in a line's own text, in the guidance under it, and where the rubric has it nowhere.
@@ -18,23 +18,23 @@ _CLOSING = re.compile(r"[)\]`*_\"'%]*\.?")
 
 
 class Wordings:
-    """The texts of a rubric's criteria, categories or deductions. Each is known by its index."""
+    """The texts of a rubric's criteria or deductions. Each is known by its index."""
 
-    def __init__(self, texts: Sequence[str], hints: Sequence[str] = (), ignored: str = "") -> None:
-        self._texts = [fold(unlinked(text)) for text in texts]
+    def __init__(self, lines: Sequence[Criterion | Deduction], ignored: str = "") -> None:
+        self._texts = [fold(unlinked(line.text)) for line in lines]
         self._ignored = frozenset(stems(ignored))
         self._by_words: dict[tuple[str, ...], list[int]] = {}
         self._owners: dict[str, dict[int, float]] = {}
-        for index, text in enumerate(texts):
+        for index, line in enumerate(lines):
             self._by_words.setdefault(tuple(_WORD.findall(self._texts[index])), []).append(index)
-            hinted = dict.fromkeys(_forms(hints[index]), _HINT_WEIGHT) if hints else {}
-            for form, weight in (hinted | dict.fromkeys(_forms(text), _TEXT_WEIGHT)).items():
+            hinted = dict.fromkeys(_forms(line.guidance), _HINT_WEIGHT)
+            for form, weight in (hinted | dict.fromkeys(_forms(line.text), _TEXT_WEIGHT)).items():
                 self._owners.setdefault(form, {})[index] = weight
         self._lengths = sorted({len(words) for words in self._by_words if words}, reverse=True)
 
     def copied_by(self, markdown: str) -> list[int]:
         """The lines whose whole text opens this one: the longest, and any that are the same as it."""
-        words = _words(markdown)
+        words = tuple(_WORD.findall(fold(markdown)))
         openings = (words[:length] for length in self._lengths if length <= len(words))
         return next((found for opening in openings if (found := self._by_words.get(opening))), [])
 
@@ -43,13 +43,14 @@ class Wordings:
         text, end, own_end = fold(markdown), start, 0
         own_text = self._texts[index]
         for own, found in zip(_WORD.finditer(own_text), _WORD.finditer(text, start), strict=False):
-            # The 1 of `text → 1` is not that of `text. 1 if vague`.
-            is_set_apart = _SETS_APART.search(text, end, found.start()) and own[0][0].isdigit() and end > start
-            opens_share = text.startswith("/", found.end()) and not own_text.startswith("/", own.end())
-            if own[0] != found[0] or (opens_share and own[0][0].isdigit()):
+            if own[0] != found[0]:
                 break
-            if is_set_apart and own_text[own_end : own.start()] != text[end : found.start()]:
-                break
+            if own[0][0].isdigit():
+                # The 1 of `text → 1` is not that of `text. 1 if vague`.
+                gap = text[end : found.start()]
+                is_set_apart = end > start and _SETS_APART.search(gap) and gap != own_text[own_end : own.start()]
+                if is_set_apart or (text.startswith("/", found.end()) and not own_text.startswith("/", own.end())):
+                    break
             end, own_end = found.end(), own.end()
         closing = _CLOSING.match(text, end)
         return closing.end() if closing and end > start else end
@@ -59,10 +60,8 @@ class Wordings:
 
     def resemblance(self, markdown: str) -> dict[int, float]:
         """For each line that shares a word with this text, the share of the text that it accounts for."""
-        shared = self.shared(markdown)
-        weights = (len(owners) ** -0.5 if owners else _UNKNOWN_WEIGHT for owners in self._owners_by_word(markdown))
-        whole = sum(weights)
-        return {index: share / whole for index, share in shared.items()}
+        whole = sum(len(owners) ** -0.5 if owners else _UNKNOWN_WEIGHT for owners in self._owners_by_word(markdown))
+        return {index: share / whole for index, share in self.shared(markdown).items()}
 
     def shared(self, markdown: str) -> dict[int, float]:
         """How many words each line shares with this text. The more lines have a word, the less it counts."""
@@ -76,11 +75,6 @@ class Wordings:
         """The lines that have each word, or one that it is short for, or one that is short for it."""
         known = self._owners.get
         return [known(stem) or known(f"{stem}…") or known(stem[:4]) or {} for stem in self.telling_words(markdown)]
-
-
-@lru_cache(maxsize=256)
-def _words(markdown: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(fold(markdown)))
 
 
 def _forms(markdown: str) -> list[str]:
