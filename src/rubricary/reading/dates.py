@@ -26,8 +26,10 @@ def find_date(text: str) -> str:
 
 
 def _as_iso(found: re.Match[str]) -> str:
-    day, month = int(found["day"]), _month_number(found["month"])
-    if _may_be_month_first(found) and day != month:
+    day, name = int(found["day"]), found["month"].lower()
+    month = int(name) if name.isdecimal() else _MONTH_NUMBERS.get(name[:3], 0)
+    # Those who write dots put the day first.
+    if found.groupdict().get("separator") in ("-", "/") and day != month:
         if max(day, month) <= len(MONTHS):
             return found[0]
         day, month = max(day, month), min(day, month)
@@ -35,15 +37,6 @@ def _as_iso(found: re.Match[str]) -> str:
         return datetime.date(int(found["year"]), month, day).isoformat()
     except ValueError:
         return found[0]
-
-
-def _month_number(written: str) -> int:
-    return int(written) if written.isdecimal() else _MONTH_NUMBERS.get(written.lower()[:3], 0)
-
-
-def _may_be_month_first(found: re.Match[str]) -> bool:
-    """Those who write dots put the day first."""
-    return found.groupdict().get("separator") in ("-", "/")
 
 
 def is_iso(date: str) -> bool:

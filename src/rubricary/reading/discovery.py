@@ -114,29 +114,21 @@ def discover(root: Path) -> Layout:
         raise RubricaryError(f"{root} is not a folder. {LAYOUT}")
     search = _Search(root)
     top = search.listing("")
-    tasks = sorted(search.tasks(top, tuple(_shared(top))), key=lambda task: (natural_order(task.id), task.folder))
+    folders = list(top.walk())
+    shared = tuple(path for each in folders for name, path in each.files.items() if name.endswith(SHARED_SUFFIX))
+    tasks = [search.task(each, shared) for each in folders if each.is_task]
+    tasks.sort(key=lambda task: (natural_order(task.id), task.folder))
     found = (*search.diagnostics, *overlooked(top, {name for task in tasks for name in task.rounds}))
     settings = top.files.get("corpus.yml", "")
-    unread = tuple(unread_settings(root, settings, [*_settings_below(top)]))
+    below = [path for each in folders[1:] for name, path in each.all_files.items() if meant_as(name) == "corpus.yml"]
+    unread = tuple(unread_settings(root, settings, below))
     found = (*unread, *(each for each in found if not any(each.path == other.path for other in unread)))
     return Layout(tuple(tasks), settings, top.files.get("readme.md", ""), found, unread)
-
-
-def _settings_below(folder: Listing) -> Iterator[str]:
-    for child in folder.folders:
-        yield from (path for name, path in (child.files | child.others).items() if meant_as(name) == "corpus.yml")
-        yield from _settings_below(child)
 
 
 def _is_known(name: str) -> bool:
     is_named = name in _KNOWN_FILES or name.endswith(SHARED_SUFFIX)
     return is_named or grader_of(name.replace(".reading.md", ".md")) is not None
-
-
-def _shared(folder: Listing) -> Iterator[str]:
-    yield from (path for name, path in folder.files.items() if name.endswith(SHARED_SUFFIX))
-    for child in folder.folders:
-        yield from _shared(child)
 
 
 def _answers(folder: Listing) -> Iterator[AnswerFolder]:
@@ -159,24 +151,17 @@ class _Search:
         self._root = root.resolve()
         self.diagnostics: list[Diagnostic] = []
 
-    def tasks(self, listing: Listing, shared: tuple[str, ...]) -> Iterator[TaskFolder]:
-        for child in listing.folders:
-            yield from self.tasks(child, shared)
-        if not listing.is_task:
-            return
+    def task(self, listing: Listing, shared: tuple[str, ...]) -> TaskFolder:
         names = [self._root.parent.name, self._root.name, *filter(None, listing.path.split("/"))]
         parent, files = unicodedata.normalize("NFC", names[-2]), listing.files
         answers = tuple(answer for each in listing.folders for answer in _answers(each))
-        reading = files.get("rubric.reading.md", "")
-        task = TaskFolder(
-            task_id(names[-1]), listing.path, parent, files["rubric.md"], listing.prompt, answers, reading, shared
-        )
-        self._check_name(task.folder, task.rubric)
+        rubric, reading = files["rubric.md"], files.get("rubric.reading.md", "")
+        self._check_name(listing.path, rubric)
         for each in answers:
             self._check_name(each.folder, each.files[0])
             if each.run:
                 self._check_name(each.folder.rpartition("/")[0], each.files[0])
-        yield task
+        return TaskFolder(task_id(names[-1]), listing.path, parent, rubric, listing.prompt, answers, reading, shared)
 
     def listing(self, folder: str, levels: int = 0) -> Listing:
         """An answer may lie in this folder, or up to `levels` - 1 below it."""

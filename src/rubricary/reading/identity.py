@@ -24,8 +24,9 @@ _DECIMAL_COMMA = re.compile(r",(?<=\d,)(?=\d{1,2}\b)")  # 0,5
 
 def keyed_criteria(criteria: Sequence[Criterion]) -> tuple[Criterion, ...]:
     """Each key comes from the criterion's own text, so that no other line can move it. Twins add their category."""
-    counts = Counter(_key(criterion.text) for criterion in criteria)
-    keys = _numbered(_criterion_key(criterion, counts) for criterion in criteria)
+    own = [(_key(criterion.text), criterion.category) for criterion in criteria]
+    counts = Counter(key for key, _ in own)
+    keys = _numbered(f"{_key(category)}-{key}" if counts[key] > 1 else key for key, category in own)
     return tuple(replace(criterion, key=key) for criterion, key in zip(criteria, keys, strict=True))
 
 
@@ -55,11 +56,6 @@ def _criterion_terms(criterion: Criterion) -> str:
 def _rule_terms(rule: Deduction) -> str:
     amounts = [format_points(amount) for amount in (rule.points, rule.limit) if amount is not None]
     return f"{rule.kind} {amounts} {wording(rule.text)} {wording(rule.guidance)}"
-
-
-def _criterion_key(criterion: Criterion, counts: Counter[str]) -> str:
-    key = _key(criterion.text)
-    return f"{_key(criterion.category)}-{key}" if counts[key] > 1 else key
 
 
 @lru_cache(maxsize=256)

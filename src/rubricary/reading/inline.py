@@ -33,11 +33,9 @@ _LOOKALIKES = {
     "）": ")",
     "：": ":",
     "\xa0": " ",
-    "\ufe0f": "",  # asks for the emoji form of the sign before it
     "İ": "i",  # `lower` would make two characters of it
 }
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
-_ONE_FOR_ONE = str.maketrans({sign: usual for sign, usual in _LOOKALIKES.items() if usual})
 _WORD = re.compile(r"[^\W_]+(?:[.:][0-9]+)*")  # `10.0.0.1` is one word
 _FILLER_WORDS = (
     "a an and any are as at be by does did do each every for from has have if in is it its no not of on or per that "
@@ -79,22 +77,14 @@ def simplify(markdown: str) -> str:
     """Plain, in lower case, with one kind of dash, quote and arrow: the form that notations are matched against."""
     text = plain(markdown)
     if not text.isascii():
-        text = _without_lookalikes(text)
-    return text.lower().strip()
+        # U+FE0F only asks for the emoji form of the sign before it.
+        text = _KEYCAP.sub(r"\1.", _SPACED_MINUS.sub("−", text)).replace("\ufe0f", "")
+    return fold(text).strip()
 
 
-def _without_lookalikes(text: str) -> str:
-    if "− " in text:
-        text = _SPACED_MINUS.sub("−", text)
-    if "\u20e3" in text:
-        text = _KEYCAP.sub(r"\1.", text)
-    return _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)
-
-
-@lru_cache(maxsize=64)
 def fold(text: str) -> str:
     """In lower case, with one kind of dash, quote and arrow. Every character keeps its place."""
-    return (text if text.isascii() else text.translate(_ONE_FOR_ONE)).lower()
+    return (text if text.isascii() else _LOOKALIKE.sub(lambda found: _LOOKALIKES[found[0]], text)).lower()
 
 
 def words(text: str) -> list[str]:

@@ -28,7 +28,9 @@ UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 
 
 def to_decimal(text: str) -> Decimal:
-    """The value of a match of `NUMBER_TAKEN`."""
+    """The value of a match of `NUMBER_TAKEN`, with any minus before it."""
+    if text[0] == "-":
+        return -to_decimal(text[1:])
     if text[-1] in _FRACTIONS:
         return Decimal(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     if text[0].isalpha():

@@ -35,6 +35,16 @@ class Listing(Value, frozen=True):
     def prompt(self) -> str:
         return self.files.get("prompt.md") or self.files.get("prompt.txt", "")
 
+    @property
+    def all_files(self) -> dict[str, str]:
+        return self.files | self.others
+
+    def walk(self) -> Iterator["Listing"]:
+        """This folder, and all below it."""
+        yield self
+        for child in self.folders:
+            yield from child.walk()
+
 
 def overlooked(folder: Listing, round_names: set[str], depth: int | None = None) -> Iterator[Diagnostic]:
     """`depth` is how far the folder lies below a task's, if it does."""
@@ -43,16 +53,12 @@ def overlooked(folder: Listing, round_names: set[str], depth: int | None = None)
     for child in folder.folders:
         found += overlooked(child, round_names, None if depth is None else depth + 1)
     # Other tasks have this round, so whatever is here was meant to count.
-    if (
-        depth == 1
-        and folder.name in round_names
-        and not found
-        and not any(each.is_answer for each in (folder, *folder.folders))
-    ):
-        paths = (path for name, path in (folder.files | folder.others).items() if not name.endswith(".reading.md"))
-        if path := next(paths, ""):
-            message = f"No file here is read, so the task has no round {folder.name}."
-            found.append(_unread(path, message, "Name the worksheet grade.md, and the transcript result.txt."))
+    is_round = depth == 1 and folder.name in round_names
+    if is_round and not found and not any(each.is_answer for each in (folder, *folder.folders)):
+        paths = [path for name, path in folder.all_files.items() if not name.endswith(".reading.md")]
+        message = f"No file here is read, so the task has no round {folder.name}."
+        fix = "Name the worksheet grade.md, and the transcript result.txt."
+        found += (_unread(path, message, fix) for path in paths[:1])
     yield from found
 
 
@@ -77,11 +83,8 @@ def _misnamed(folder: Listing, depth: int | None) -> Iterator[Diagnostic]:
             yield _unread(path, "It is not read: only grade.md and grade-NAME.md are scored, and no copy of them.", fix)
         elif usual and _lacks(folder, depth, usual):
             wanted = "result.json, result.md or result.txt" if usual == "result.txt" else usual
-            place = (
-                f"TASK/ROUND/{wanted}"
-                if usual in ("grade.md", "result.txt") and depth != 1 and not folder.is_answer
-                else wanted
-            )
+            is_astray = usual in ("grade.md", "result.txt") and depth != 1 and not folder.is_answer
+            place = f"TASK/ROUND/{wanted}" if is_astray else wanted
             found = _unread(path, "It is not read under this name.", f"Save it as text, named {place}.")
             # It may say what to withhold, so nothing must be published without it.
             yield replace(found, severity="error") if usual == "corpus.yml" else found

@@ -24,21 +24,6 @@ class Points(NamedTuple):
     plain: bool = False
 
 
-class _Notation(NamedTuple):
-    """The pattern's group `n` is the number."""
-
-    pattern: re.Pattern[str]
-    certain: bool
-
-
-def _certain(pattern: str) -> _Notation:
-    return _Notation(re.compile(pattern, re.IGNORECASE), certain=True)
-
-
-def _possible(pattern: str) -> _Notation:
-    return _Notation(re.compile(pattern, re.IGNORECASE), certain=False)
-
-
 _DASH = r"[-–—−‒‑]"
 _STAR = r"[*_`]{0,3}"
 _LEAD = (
@@ -54,34 +39,35 @@ _SPELLED = rf"(?P<n>{NUMBER_OR_WORD}) (?:points?|marks?)"
 _BRACKETED = rf"[(\[{{]{_BARE}[)\]}}]"
 _BREAK = rf"(?:[ \t]{_DASH}{{1,2}}[ \t]|[–—]|[:=→|,·~]{_STAR}[ \t]?|->|\.\.\.|\. \. |…|[ \t][ \t]|\t)"
 
-# In order of trust.
-_NOTATIONS = (
-    _certain(rf"^{_STAR}{_BRACKETED}"),  # (2) text
-    _certain(rf"^{_WITH_UNIT}(?: for\b)?"),  # 2 pts: text
-    _certain(rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])"),  # **2** - text
-    _certain(rf"^(?:(?:award|give) )?(?:up to )?{_SPELLED}(?: for\b)?"),  # Two marks for text
-    _certain(rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}"),  # +2 text, __/2 text
-    _certain(rf"^worth (?P<n>{NUMBER}){UNIT}?(?=:)"),  # worth 2: text
-    _certain(rf"^_+ (?:out )?of (?P<n>{NUMBER})"),  # __ of 2: text
-    _certain(rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?"),  # text (2 pts): more text
-    _certain(rf"{_BRACKETED}[*_.: ]{{0,9}}$"),  # text (2)
-    _certain(rf"(?<=\s)[(\[{{]{_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}[)\]}}]\.?$)"),  # text (2; 1 if vague)
-    _certain(rf"\((?P<n>{NUMBER}){UNIT}? (?:out )?of the \d+\){_STAR}$"),  # text (4 of the 10)
-    _certain(rf"(?:{_BREAK}|\. ) ?worth (?P<n>{NUMBER}){UNIT}?(?=$|[.;,]| \()"),  # text - worth 2
-    _certain(rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])"),  # text - 2 points
-    _certain(
-        rf"(?<!\d) {_STAR}(?:(?:(?:_+|\?|\[ ?\]) ?)?/ ?|_+ (?:out )?of )(?P<n>{NUMBER}){UNIT}?{_STAR}$"
-    ),  # text __/2
-    _certain(rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))"),  # text (2): more text
-    _certain(rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)"),  # text [2] (1 if vague)
-    _certain(rf"(?<=` )\*\*(?P<n>{NUMBER}){UNIT}\*\*"),  # `name` **2p** text
-    _certain(rf" {_WITH_UNIT}\.?$"),  # text 2 points
-    _certain(rf"(?:[(,]|{_BREAK}| is worth) ?{_STAR}(?:worth )?{_SPELLED}\)?\.?{_STAR}$"),  # text (two marks)
-    _possible(rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])"),  # 2 - text
-    _possible(rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$"),  # text: 2
-    _possible(rf"^{_BARE}(?=[:|]|[ \t])"),  # 2 text
-    _possible(rf" {_BARE}$"),  # text 2
+# In order of trust. The group `n` is the number.
+_CERTAIN = (
+    rf"^{_STAR}{_BRACKETED}",  # (2) text
+    rf"^{_WITH_UNIT}(?: for\b)?",  # 2 pts: text
+    rf"^\*\*(?P<n>{NUMBER})[:.]?\*\*(?= ?(?:{_DASH}|[:|·])| [A-Z])",  # **2** - text
+    rf"^(?:(?:award|give) )?(?:up to )?{_SPELLED}(?: for\b)?",  # Two marks for text
+    rf"^{_STAR}(?:\+|(?:_+|\?) ?/ ?)(?P<n>{NUMBER}){_STAR}",  # +2 text, __/2 text
+    rf"^worth (?P<n>{NUMBER}){UNIT}?(?=:)",  # worth 2: text
+    rf"^_+ (?:out )?of (?P<n>{NUMBER})",  # __ of 2: text
+    rf"[(\[]{_WITH_UNIT}(?=[,;:)\]])[)\]]?",  # text (2 pts): more text
+    rf"{_BRACKETED}[*_.: ]{{0,9}}$",  # text (2)
+    rf"(?<=\s)[(\[{{]{_BARE}(?=(?:;|,(?= (?:or|half|\d))) [^()]{{1,200}}[)\]}}]\.?$)",  # text (2; 1 if vague)
+    rf"\((?P<n>{NUMBER}){UNIT}? (?:out )?of the \d+\){_STAR}$",  # text (4 of the 10)
+    rf"(?:{_BREAK}|\. ) ?worth (?P<n>{NUMBER}){UNIT}?(?=$|[.;,]| \()",  # text - worth 2
+    rf"(?:{_BREAK}|\. ){_WITH_UNIT}(?=$|[.:;,]| {_DASH}| [(|·])",  # text - 2 points
+    rf"(?<!\d) {_STAR}(?:(?:(?:_+|\?|\[ ?\]) ?)?/ ?|_+ (?:out )?of )(?P<n>{NUMBER}){UNIT}?{_STAR}$",  # text __/2
+    rf"(?<!\w){_BRACKETED}(?={_STAR}(?:[.:]| {_DASH}|\n))",  # text (2): more text
+    rf"(?<!\w){_BRACKETED}(?={_STAR} \([^()]{{1,200}}\)\.?$)",  # text [2] (1 if vague)
+    rf"(?<=` )\*\*(?P<n>{NUMBER}){UNIT}\*\*",  # `name` **2p** text
+    rf" {_WITH_UNIT}\.?$",  # text 2 points
+    rf"(?:[(,]|{_BREAK}| is worth) ?{_STAR}(?:worth )?{_SPELLED}\)?\.?{_STAR}$",  # text (two marks)
 )
+_POSSIBLE = (
+    rf"^{_BARE}(?=:|[ \t](?:{_DASH}|[|·])[ \t])",  # 2 - text
+    rf"{_BREAK}[ \t]?{_BARE}[.:]?{_STAR}$",  # text: 2
+    rf"^{_BARE}(?=[:|]|[ \t])",  # 2 text
+    rf" {_BARE}$",  # text 2
+)
+_NOTATIONS = tuple((re.compile(each, re.IGNORECASE), each in _CERTAIN) for each in (*_CERTAIN, *_POSSIBLE))
 # Every reading needs one of these to itself: a numeral, or the unit after a spelled number.
 _SIGN_OF_POINTS = re.compile(r"[\d½¼¾]+|mark|point")
 _PLAIN = re.compile(rf"^\**\({NUMBER}\)|(?:points?|pts?|marks?)\b", re.IGNORECASE)
@@ -121,27 +107,17 @@ def _text_around(found: re.Match[str]) -> str:
     """The line without the match, and without the punctuation that only served it."""
     before, after = found.string[: found.start()], found.string[found.end() :]
     if found[0].count("**") % 2:
-        before, after = _with_bold_restored(before, after)
+        # The points took one half of a `**` pair with them.
+        before, after = (f"{before}**", after) if before.count("**") % 2 else (before, f"**{after.lstrip(SEPARATORS)}")
     for opening, closing in (("(", ")"), ("[", "]"), ("{", "}")):
         if found[0].count(opening) > found[0].count(closing):
             # `text (2 pts, no half marks)` keeps its bracket.
             return _tidied(f"{before} {opening}{after.lstrip(',;: ')}")
     if before.strip(" *"):
-        before = _without_dot_leader(before).rstrip(SEPARATORS)
+        # The dots of `Is polite ...... 2` go; a full stop stays.
+        undotted = before.rstrip(" .")
+        before = (undotted if before.count(".", len(undotted)) > 1 else before).rstrip(SEPARATORS)
     return _tidied(before + after)
-
-
-def _with_bold_restored(before: str, after: str) -> tuple[str, str]:
-    """The points took one half of a `**` pair with them."""
-    if before.count("**") % 2:
-        return f"{before}**", after
-    return before, f"**{after.lstrip(SEPARATORS)}"
-
-
-def _without_dot_leader(text: str) -> str:
-    """The dots of `Is polite ...... 2` go; a full stop stays."""
-    stripped = text.rstrip(" .")
-    return stripped if text.count(".", len(stripped)) > 1 else text
 
 
 def _tidied(text: str) -> str:

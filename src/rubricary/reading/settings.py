@@ -1,14 +1,14 @@
 """corpus.yml."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import asdict, replace
 
 from rubricary.model.codes import CODES
 from rubricary.model.diagnostics import Diagnostic, UnreadableFileError
-from rubricary.model.settings import Settings
+from rubricary.model.settings import LogPatterns, Settings
 from rubricary.model.value import Value
 from rubricary.privacy.patterns import Pattern
 from rubricary.reading.rules import read_rule
@@ -33,40 +33,38 @@ def read_settings(root: Path, path: str) -> SettingsFile:
     """Read the file at `path`, or give the defaults if that is empty. Faulty keys keep their defaults."""
     if not path:
         return SettingsFile()
-    from rubricary.reading.yamlfile import YamlFile, suggestion
-
     try:
-        file = YamlFile(read_document(root / path, path), path, "bad-setting")
-        settings: Settings = (file.root and file.convert(file.root, Settings)) or Settings()
+        return _checked(read_document(root / path, path), path)
     except UnreadableFileError as error:
         return SettingsFile(path=path, diagnostics=(error.diagnostic,), safe_to_publish=False)
-
-    for code in settings.severity.keys() - CODES.keys():
-        file.report(("severity", code), f"`{code}` is not a finding's code.", suggestion(code, CODES))
-    for index, text in enumerate(settings.deductions):
-        if read_rule(text, 0) is None:
-            fix = "Write it as in a rubric: `-1 text`, `text: total capped at 5` or `automatic fail: text`."
-            file.report(("deductions", index), "This deduction has no amount, cap or automatic fail.", fix)
-    if settings.pass_mark and not _PERCENTAGE.fullmatch(settings.pass_mark):
-        file.report(("pass_mark",), "Tasks differ in their maximum, so this is a percentage.", "Write it as `70%`.")
-        settings = msgspec.structs.replace(settings, pass_mark="")
-    for keys, pattern in _patterns(settings):
-        if fault := _regex_fault(pattern):
-            file.report(keys, f"This is not a regular expression: {fault}.", "Put `\\` before punctuation.")
-    safe = not any(_is_critical(keys, problem) for keys, problem in file.problems)
-    problems = sorted((problem for _, problem in file.problems), key=lambda problem: problem.line)
-    return SettingsFile(_without_faulty_patterns(settings), path, tuple(problems), file.lines, safe)
 
 
 def settings_in(text: str) -> Settings:
     """What can be read of an earlier corpus.yml, whatever is wrong with it."""
-    from rubricary.reading.yamlfile import YamlFile
-
     try:
-        file = YamlFile(text, "corpus.yml", "bad-setting")
-        return _without_faulty_patterns((file.root and file.convert(file.root, Settings)) or Settings())
+        return _checked(text, "corpus.yml").settings
     except UnreadableFileError:
         return Settings()
+
+
+def _checked(text: str, path: str) -> SettingsFile:
+    from rubricary.reading.yamlfile import YamlFile, suggestion
+
+    file = YamlFile(text, path, "bad-setting")
+    settings: Settings = (file.root and file.convert(file.root, Settings)) or Settings()
+    for code in settings.severity.keys() - CODES.keys():
+        file.report(("severity", code), f"`{code}` is not a finding's code.", suggestion(code, CODES))
+    for index, rule in enumerate(settings.deductions):
+        if read_rule(rule, 0) is None:
+            fix = "Write it as in a rubric: `-1 text`, `text: total capped at 5` or `automatic fail: text`."
+            file.report(("deductions", index), "This deduction has no amount, cap or automatic fail.", fix)
+    if settings.pass_mark and not _PERCENTAGE.fullmatch(settings.pass_mark):
+        file.report(("pass_mark",), "Tasks differ in their maximum, so this is a percentage.", "Write it as `70%`.")
+        settings = replace(settings, pass_mark="")
+    settings = _without_faulty_patterns(settings, file.report)
+    safe = not any(_is_critical(keys, problem) for keys, problem in file.problems)
+    problems = sorted((problem for _, problem in file.problems), key=lambda problem: problem.line)
+    return SettingsFile(settings, path, tuple(problems), file.lines, safe)
 
 
 def _is_critical(keys: tuple[str | int, ...], problem: Diagnostic) -> bool:
@@ -74,29 +72,18 @@ def _is_critical(keys: tuple[str | int, ...], problem: Diagnostic) -> bool:
     return not keys or keys[0] in _CRITICAL or misspelt
 
 
-def _patterns(settings: Settings) -> Iterator[tuple[tuple[str | int, ...], str]]:
-    for index, pattern in enumerate(settings.redact.patterns):
-        yield ("redact", "patterns", index), pattern
-    for name, pattern in msgspec.structs.asdict(settings.transcripts.patterns).items():
-        yield ("transcripts", "patterns", name), pattern
+def _without_faulty_patterns(settings: Settings, report: Callable[[tuple[str | int, ...], str, str], None]) -> Settings:
+    def is_usable(pattern: str, *keys: str | int) -> bool:
+        try:
+            if pattern:
+                Pattern(pattern)
+        except (re.error, RecursionError, OverflowError) as error:
+            report(keys, f"This is not a regular expression: {error}.", "Put `\\` before punctuation.")
+            return False
+        return True
 
-
-def _regex_fault(pattern: str) -> str:
-    try:
-        if pattern:
-            Pattern(pattern)
-    except (re.error, RecursionError, OverflowError) as error:
-        return str(error)
-    return ""
-
-
-def _without_faulty_patterns(settings: Settings) -> Settings:
-    replace = msgspec.structs.replace
-    logs = settings.transcripts.patterns
-    logs = replace(logs, **{name: "" for name, text in msgspec.structs.asdict(logs).items() if _regex_fault(text)})
-    usable = tuple(text for text in settings.redact.patterns if not _regex_fault(text))
-    return replace(
-        settings,
-        redact=replace(settings.redact, patterns=usable),
-        transcripts=replace(settings.transcripts, patterns=logs),
-    )
+    redact, transcripts = settings.redact, settings.transcripts
+    hiding = tuple(text for index, text in enumerate(redact.patterns) if is_usable(text, "redact", "patterns", index))
+    logs = asdict(transcripts.patterns).items()
+    usable = LogPatterns(**{name: text for name, text in logs if is_usable(text, "transcripts", "patterns", name)})
+    return replace(settings, redact=replace(redact, patterns=hiding), transcripts=replace(transcripts, patterns=usable))

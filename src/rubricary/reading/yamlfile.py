@@ -75,9 +75,9 @@ class YamlFile:
             plain: dict[type, Any] = {yaml.MappingNode: dict[str, Any], yaml.SequenceNode: tuple[Any, ...]}
             return self._convert(node, plain.get(type(node), str), keys)
         if origin is tuple:
-            return self._parts(enumerate(self._items(node, arguments[0])), arguments[0], keys, as_tuple=True)
+            return tuple(self._parts(enumerate(self._items(node, arguments[0])), arguments[0], keys).values())
         if origin is dict:
-            return self._parts(self._pairs(node, keys), arguments[1], keys, as_tuple=False)
+            return self._parts(self._pairs(node, keys), arguments[1], keys)
         if isinstance(wanted, type) and issubclass(wanted, msgspec.Struct):
             return self._struct(node, wanted, keys)
         if not isinstance(node, yaml.ScalarNode):
@@ -126,10 +126,9 @@ class YamlFile:
             pairs[key.value] = value
         return list(pairs.items())
 
-    def _parts(self, parts: Iterable[tuple[Any, yaml.Node]], wanted: Any, keys: Keys, *, as_tuple: bool) -> Any:
+    def _parts(self, parts: Iterable[tuple[Any, yaml.Node]], wanted: Any, keys: Keys) -> dict[Any, Any]:
         converted = {key: self.convert(node, wanted, (*keys, key)) for key, node in parts}
-        usable = {key: value for key, value in converted.items() if value is not None}
-        return tuple(usable.values()) if as_tuple else usable
+        return {key: value for key, value in converted.items() if value is not None}
 
     def _struct(self, node: yaml.Node, wanted: type[msgspec.Struct], keys: Keys) -> Any:
         fields = {field.encode_name: field for field in msgspec.structs.fields(wanted)}

@@ -132,7 +132,7 @@ class _Sentence(NamedTuple):
         found = None if any(map(str.isalpha, self.text[start:])) else _EQUALS.search(self.text, start)
         found = found or _FIGURE.match(self.text, start)
         if found and self.text[found.end() :].strip() in ("", "in all", "in total"):
-            yield Sum("deducted", abs(_signed(found["n"])), self.entry.line), 0, found.end()
+            yield Sum("deducted", abs(to_decimal(found["n"])), self.entry.line), 0, found.end()
 
     def _result(self, subtraction: re.Match[str] | None, under_total: bool) -> Iterator[Found]:
         """Where the sentence ends up: its last share of the maximum, or else the last number that it works out."""
@@ -143,7 +143,7 @@ class _Sentence(NamedTuple):
         if shares and not (worked and worked[-1].start() > shares[-1].end()):
             found, value, out_of = shares[-1], to_decimal(shares[-1]["part"]), to_decimal(shares[-1]["whole"])
         elif number := worked[-1] if worked else self._lone_number(text, under_total):
-            found, value, out_of = number, _signed(number["n"]), None
+            found, value, out_of = number, to_decimal(number["n"]), None
         else:
             return
         is_part = bool(named and named["subtotal"] and not (out_of and found.start() > named.end()))
@@ -179,7 +179,3 @@ def is_real(sentence: str, place: int, rounds: Rounds) -> bool:
     """Whether the clause that leads up to this place is about this round, as it really went."""
     clause = _TURN.split(ASIDE.sub("", sentence[max(place - _LONGEST_CLAUSE, 0) : place]))[-1]
     return not _NOT_SO.search(clause) and not rounds.is_about_another(clause)
-
-
-def _signed(text: str) -> Decimal:
-    return -to_decimal(text[1:]) if text.startswith("-") else to_decimal(text)

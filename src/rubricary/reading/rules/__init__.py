@@ -23,7 +23,7 @@ FAIL = (
     r"|failed outright|fails? (?:automatically|outright|the (?:whole )?(?:task|run|response)"
     r"|the \w+ (?:automatically|outright)))"
 )
-CAP = (
+_CAP = re.compile(
     rf"\b(?:cap(?:ped|s)?|ceiling)\b[^\d.;]{{0,40}}?(?P<a>{NUMBER})"  # capped at 5
     # maximum score 5
     r"|\b(?:max(?:imum)?\.? (?:possible |total |overall |final )?(?:score|total|mark|grade)\b[^\d.;-]{0,15}?"
@@ -37,7 +37,7 @@ CAP = (
     r"(?:more than|higher than|above|over) "
     rf")(?P<b>{NUMBER})"
 )
-REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*|ea)\b|/ ?(?:occ|inst|error|item)")
+_REPEATS = re.compile(r"\b(?:each|every|per|apiece|a pop|repeat\w*|stack\w*|ea)\b|/ ?(?:occ|inst|error|item)")
 
 _FAIL = re.compile(
     rf"{FAIL}"
@@ -47,7 +47,6 @@ _FAIL = re.compile(
     r"|(?:=>|→|->|\bscores?) (?:0|zero)\W*$"  # text → 0
 )
 _IS_A_FAIL = re.compile(rf"\b\w+ [\w-]+ [^.;]{{1,200}}(?<!\bthis )(?<!\bthat )(?:is|means) an? {FAIL}")
-_CAP = re.compile(CAP)
 # A ceiling that does not say what it is on.
 _LOOSE_CAP = re.compile(
     r"(?:\bmax(?:imum)?\.?|at most|at best|≤|<="
@@ -93,17 +92,27 @@ def read_rule(
     markdown: str, line: int, topic: Topic = "deductions", default: Decimal | None = None
 ) -> Deduction | None:
     """The rule that a line states, or `None`. `topic` is its list's; `default` is the cost that its heading gives."""
-    said = _statement(markdown)
-    if topic == "fails" or _is_fail(said):
-        return _rule(said, line, "fail", points=None)
-    if said.amount is None and (cap := _CAP.search(said.text)) and not _is_limit(cap, topic):
+    source = " ".join(without_box(markdown).split())
+    text = simplify(source)
+    said = _Statement(source, text, find_amount(text))
+    rule = Deduction("", source, "fail", None, line, set_wide=is_set_wide(source), source=source)
+    # What comes first decides: `-2 for a guess (not an automatic fail)` is a deduction.
+    fail = _FAIL.search(text)
+    if topic == "fails" or (fail and (said.amount is None or fail.start() <= said.amount.start())):
+        return rule
+    if said.amount:
+        return _costing(value_of(said.amount), rule, said)
+    # `1 mark each, capped at 3` bounds the repeats, and not the score.
+    if (cap := _CAP.search(text)) and not (topic == "deductions" and _POINTS_EACH.search(text, 0, cap.end())):
         ceiling = _named_ceiling(cap)
-        return None if ceiling is None else _rule(said, line, "cap", ceiling)
-    if (ceiling := _ceiling(said, topic)) is not None:
-        return _rule(said, line, "cap", ceiling)
-    if (points := _cost(said, topic, default)) is not None:
-        return _deduction(said, line, points)
-    return None
+        return None if ceiling is None else replace(rule, kind="cap", points=ceiling)
+    if (ceiling := _loose_ceiling(said, topic)) is not None:
+        return replace(rule, kind="cap", points=ceiling)
+    # Only in a list of rules can the amount go without a sign.
+    if topic == "scoring":
+        return None
+    cost = value_of(each) if (each := _POINTS_EACH.search(text)) else _unsigned_points(said, default)
+    return None if cost is None else _costing(cost, rule, said)
 
 
 def unmistakable_rule(markdown: str) -> Deduction | None:
@@ -132,23 +141,6 @@ def has_own_amount(clause: str) -> bool:
     return not is_only_limit and bool(_CAP.search(text) or _FAIL.match(text) or _IS_A_FAIL.match(text))
 
 
-def _statement(markdown: str) -> _Statement:
-    source = " ".join(without_box(markdown).split())
-    text = simplify(source)
-    return _Statement(source, text, find_amount(text))
-
-
-def _is_fail(said: _Statement) -> bool:
-    """What comes first decides: `-2 for a guess (not an automatic fail)` is a deduction."""
-    fail = _FAIL.search(said.text)
-    return fail is not None and (said.amount is None or fail.start() <= said.amount.start())
-
-
-def _is_limit(cap: re.Match[str], topic: Topic) -> bool:
-    """`1 mark each, capped at 3` bounds the repeats, and not the score."""
-    return topic == "deductions" and bool(_POINTS_EACH.search(cap.string, 0, cap.end()))
-
-
 def _named_ceiling(cap: re.Match[str]) -> Decimal | None:
     """A condition can have numbers too, as in `cap: using zone 2 scores at most 7`. `None` if nothing tells which."""
     text = cap.string
@@ -158,65 +150,33 @@ def _named_ceiling(cap: re.Match[str]) -> Decimal | None:
     return value_of(found) if found else None
 
 
-def _ceiling(said: _Statement, topic: Topic) -> Decimal | None:
-    if said.amount:
+def _loose_ceiling(said: _Statement, topic: Topic) -> Decimal | None:
+    # Among the criteria, `max 5` is as likely to be one's points.
+    if topic == "scoring" and not _CONDITION.match(said.text):
         return None
-    if cap := _loose_cap(said.text, topic):
+    # `2 each, max 6` is a deduction with no sign.
+    if topic != "caps" and _REPEATS.search(said.text):
+        return None
+    if cap := _LOOSE_CAP.search(said.text):
         return value_of(cap)
     if topic != "caps" or _POINTS_EACH.search(said.text):
         return None
     # In a list of caps, any number will do.
-    if (points := _unsigned_points(said)) is not None:
-        return points
     numbers = _NUMBER.findall(said.text)
-    return to_decimal(numbers[-1]) if numbers else None
+    return _unsigned_points(said, to_decimal(numbers[-1]) if numbers else None)
 
 
-def _loose_cap(text: str, topic: Topic) -> re.Match[str] | None:
-    # Among the criteria, `max 5` is as likely to be one's points.
-    if topic == "scoring" and not _CONDITION.match(text):
-        return None
-    # `2 each, max 6` is a deduction with no sign.
-    if topic != "caps" and REPEATS.search(text):
-        return None
-    return _LOOSE_CAP.search(text)
-
-
-def _cost(said: _Statement, topic: Topic, default: Decimal | None) -> Decimal | None:
-    """Only in a list of rules can the amount go without a sign."""
-    if said.amount:
-        return value_of(said.amount)
-    if topic == "scoring":
-        return None
-    if each := _POINTS_EACH.search(said.text):
-        return value_of(each)
-    points = _unsigned_points(said)
-    return default if points is None else points
-
-
-def _unsigned_points(said: _Statement) -> Decimal | None:
+def _unsigned_points(said: _Statement, default: Decimal | None) -> Decimal | None:
     """Points written as a criterion's are. Those before a limit come first: the 2 of `text: 2 (max 6)`."""
-    limit = find_limit(said.text, said.amount)
+    limit = find_limit(said.text, amount=None)
     before_limit = points_in(said.text[: limit.start()].rstrip("(,; ")) if limit else ()
     readings = before_limit or points_in(said.source)
-    return readings[0].value if readings else None
+    return readings[0].value if readings else default
 
 
-def _rule(said: _Statement, line: int, kind: Literal["points", "cap", "fail"], points: Decimal | None) -> Deduction:
-    return Deduction("", said.source, kind, points, line, set_wide=is_set_wide(said.source), source=said.source)
-
-
-def _deduction(said: _Statement, line: int, points: Decimal) -> Deduction:
-    says_it_repeats = bool(REPEATS.search(said.text))
-    most = _most(said, points, repeats=says_it_repeats)
+def _costing(points: Decimal, rule: Deduction, said: _Statement) -> Deduction:
+    says_it_repeats, limit = bool(_REPEATS.search(said.text)), find_limit(said.text, said.amount)
+    most = points if _ONCE.search(said.text) else limit and most_points(limit, points, repeats=says_it_repeats)
     repeats = says_it_repeats or (most is not None and most > points)
-    may_lead = said.amount is None or bool(_STARTS_WITH_MINUS.match(said.text))
-    text = without_amount(said.source, may_lead=may_lead)
-    return replace(_rule(said, line, "points", points), text=text, repeats=repeats, limit=most)
-
-
-def _most(said: _Statement, points: Decimal, *, repeats: bool) -> Decimal | None:
-    if _ONCE.search(said.text):
-        return points
-    limit = find_limit(said.text, said.amount)
-    return most_points(limit, points, repeats=repeats) if limit else None
+    text = without_amount(said.source, may_lead=said.amount is None or bool(_STARTS_WITH_MINUS.match(said.text)))
+    return replace(rule, text=text, kind="points", points=points, repeats=repeats, limit=most)

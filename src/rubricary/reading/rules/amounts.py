@@ -51,9 +51,8 @@ def find_amount(text: str) -> re.Match[str] | None:
 
 def _is_among_words(amount: re.Match[str]) -> bool:
     """`kill -9`, `below -20 degrees`"""
-    return amount[0].startswith("-") and bool(
-        _WORD_BEFORE.search(amount.string, max(amount.start() - 4, 0), amount.start())
-    )
+    start = amount.start()
+    return amount[0].startswith("-") and bool(_WORD_BEFORE.search(amount.string, max(start - 4, 0), start))
 
 
 def find_limit(text: str, amount: re.Match[str] | None) -> re.Match[str] | None:
@@ -70,43 +69,18 @@ def most_points(limit: re.Match[str], points: Decimal, *, repeats: bool) -> Deci
     """What a rule of `points` a time can cost in all. `None` where the limit is only a part of the rule's text."""
     if limit["twice"]:
         return points * 2
-    number = to_decimal(limit["n"] or limit["n_first"])
-    if _counts_something(limit):
-        return points * number if _counts_repeats(limit, number, repeats=repeats) else None
-    if _is_spelled_count(limit):
-        return points * number if repeats else None
+    written = limit["n"] or limit["n_first"]
+    number = to_decimal(written)
+    as_count, ends_phrase = points * number, _END_OF_PHRASE.match(limit.string, limit.end())
+    # `max x3`, `at most 3 times`, `the limit of 200 words`
+    if limit["sign"] != "-" and (limit["sign"] or limit["counted"] or limit["counted_first"]):
+        counts_other_things = limit[0].endswith("s") and "times" not in limit[0]
+        return as_count if number <= _MOST_COUNTED_REPEATS and (repeats or not counts_other_things) else None
+    # `up to three`, but not `up to three points`
+    if written in COUNT_WORDS and "point" not in limit[0] and not _UNIT.match(limit.string, limit.end()):
+        return as_count if repeats else None
     # In `-3 each, max 2`, the 2 cannot be points.
-    if repeats and number < points and _ends_phrase(limit):
-        return points * number
-    return number if _bounds_points(limit, number, points, repeats=repeats) else None
-
-
-def _counts_something(limit: re.Match[str]) -> bool:
-    """`max x3`, `at most 3 times`, `the limit of 200 words`."""
-    if limit["sign"]:
-        return limit["sign"] != "-"
-    return bool(limit["counted"] or limit["counted_first"])
-
-
-def _counts_repeats(limit: re.Match[str], number: Decimal, *, repeats: bool) -> bool:
-    counts_other_things = limit[0].endswith("s") and "times" not in limit[0]
-    return number <= _MOST_COUNTED_REPEATS and (repeats or not counts_other_things)
-
-
-def _is_spelled_count(limit: re.Match[str]) -> bool:
-    """`up to three`, but not `up to three points`."""
-    if (limit["n"] or limit["n_first"]) not in COUNT_WORDS:
-        return False
-    return "point" not in limit[0] and not _UNIT.match(limit.string, limit.end())
-
-
-def _bounds_points(limit: re.Match[str], number: Decimal, points: Decimal, *, repeats: bool) -> bool:
     if number < points:
-        return False
-    if limit["sign"] or limit["n_first"]:
-        return True
-    return _ends_phrase(limit) and (repeats or number <= points * _MOST_IMPLIED_REPEATS)
-
-
-def _ends_phrase(limit: re.Match[str]) -> bool:
-    return bool(_END_OF_PHRASE.match(limit.string, limit.end()))
+        return as_count if repeats and ends_phrase else None
+    is_implied = ends_phrase and (repeats or number <= points * _MOST_IMPLIED_REPEATS)
+    return number if limit["sign"] or limit["n_first"] or is_implied else None
