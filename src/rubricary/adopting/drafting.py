@@ -26,6 +26,9 @@ class Wishes(NamedTuple):
     tasks: dict[str, TaskRecord]
     grades: dict[tuple[str, str], GradeRecord]
 
+    def sheets(self, task: Task) -> list[tuple[Grade, Worksheet]]:
+        return [pair for grade in task.grades if self.round in (None, grade.round) for pair in grade.sheets]
+
 
 class Drafter:
     """A proposal that is already there is kept, with whatever answers it has."""
@@ -59,8 +62,7 @@ class Drafter:
 
     def worksheets(self) -> Iterator[Draft]:
         rubric = self._task.rubric if self._task.rubric.readable else self._proposed_rubric()
-        chosen = (each for each in self._task.grades if self._wishes.round in (None, each.round))
-        for grade, sheet in (pair for each in chosen for pair in each.sheets):
+        for grade, sheet in self._wishes.sheets(self._task):
             if rubric and (draft := self._worksheet(grade, sheet, rubric)):
                 yield draft
 

@@ -33,15 +33,13 @@ _LONE_NUMBER = re.compile(rf"(?<![\w.]){NUMBER}(?!\w)")
 _SUMS = ("no-total", "total-mismatch", "subtotal-mismatch", "category-sum", "rubric-sum", "wrong-task", "lost-rubric")
 
 
-def rubric_lines(inferred: Rubric, doubts: Sequence[Doubt], source: Sequence[str]) -> Iterator[str]:
+def rubric_lines(inferred: Rubric, doubts: Sequence[Doubt], source: Sequence[str]) -> list[str]:
     """A doubt about more than a sum may mean that every number was misread, so then all are left open."""
     criteria = [replace(each, guidance=_with_quote(each.guidance, each.line, source)) for each in inferred.criteria]
     rules = [replace(each, guidance=_with_quote(each.guidance, each.line, source)) for each in inferred.deductions]
     blank = Criterion("", UNCATEGORISED, "The first criterion", inferred.max, 0)
-    yield ""
-    yield from scoring_lines(
-        criteria or [blank], rules, draft=True, unknown=any(doubt.kind not in _SUMS for doubt in doubts)
-    )
+    unknown = any(doubt.kind not in _SUMS for doubt in doubts)
+    return ["", *scoring_lines(criteria or [blank], rules, draft=True, unknown=unknown)]
 
 
 def lines_again(reading: str, inferred: Rubric, source: Sequence[str]) -> list[str]:
@@ -121,18 +119,15 @@ def _numbers(text: str) -> set[Decimal]:
 
 
 def exported_marks(record: GradeRecord, task: TaskRecord, rubric: Rubric, proposal: WorksheetProposal) -> Marks:
-    then = record.marked_against
-    criteria, rules = (then or task).criteria, {rule.key for rule in (then or task).deductions}
-    awards = {
-        (each.key, each.points): award for each, award in zip(criteria, (then or record).awards or (), strict=False)
-    }
-    applied = (then or record).applied
+    then, marked = record.marked_against or task, record.marked_against or record
+    pairs = zip(then.criteria, marked.awards or (), strict=False)
+    awards, rules = {(each.key, each.points): award for each, award in pairs}, {rule.key for rule in then.deductions}
     marks = [
         Mark(awards.get((each.key, each.points)), mark.line)
         for each, mark in zip(rubric.criteria, proposal.marks, strict=True)
     ]
     rulings = [
-        Ruling(applied.get(rule.key, 0), ruling.line, undecided=rule.key not in rules)
+        Ruling(marked.applied.get(rule.key, 0), ruling.line, undecided=rule.key not in rules)
         for rule, ruling in zip(rubric.deductions, proposal.rulings, strict=True)
     ]
     return marks, rulings

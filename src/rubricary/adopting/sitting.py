@@ -1,7 +1,6 @@
 """One run of `adopt`: the rubrics first, since a worksheet is read against its rubric, and then the worksheets."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -51,17 +50,15 @@ class Sitting:
 
     def _drafters(self) -> Iterator[Drafter]:
         folders = {each.folder: each for each in discover(self._corpus.root).tasks}
-        return (
-            Drafter(self._corpus, task, replace(folders[task.folder], id=task.id), self._wishes)
-            for task in self._tasks()
-        )
+        for task in self._tasks():
+            yield Drafter(self._corpus, task, replace(folders[task.folder], id=task.id), self._wishes)
 
     def _settle(self, found: Iterable[Draft]) -> None:
         drafts, before = list(found), self._confirmed
         for number, draft in enumerate(drafts, 1):
             title = f"{draft.source.path} ({number} of {len(drafts)})"
             name = None if draft.awaits_rubric else self._confirmer(draft, title)
-            self._tell(_state(self._corpus.root, draft, is_confirmed=bool(name)))
+            self._tell(_state(draft, is_confirmed=bool(name)))
             if name:
                 draft.confirm(name)
                 self._confirmed += 1
@@ -72,33 +69,26 @@ class Sitting:
 
     def _unscored(self) -> Iterator[str]:
         for task in self._tasks():
-            if not task.rubric.readable:
-                yield task.rubric.path
-                continue
-            sheets = (
-                pair for grade in task.grades if self._wishes.round in (None, grade.round) for pair in grade.sheets
-            )
-            yield from (sheet.path for grade, sheet in sheets if grade.score.status == "unreadable")
+            unscored = [sheet.path for grade, sheet in self._wishes.sheets(task) if grade.score.status == "unreadable"]
+            yield from unscored if task.rubric.readable else [task.rubric.path]
 
     def _moved_scores(self) -> Iterator[str]:
         """A score that stands by itself is not pinned to the export's, which may be a misreading or out of date."""
         for task in self._tasks():
             for grade in task.grades:
                 record, now = self._wishes.grades.get((task.id, grade.round)), grade.score.value
-                if record and record.score is not None and now not in (None, record.score):
-                    scores = f"{format_points(now or record.score * 0)}, and had {format_points(record.score)}"
+                if record and record.score is not None and now is not None and now != record.score:
+                    scores = f"{format_points(now)}, and had {format_points(record.score)}"
                     yield f"{task.id}/{grade.round} scores {scores} in the export."
 
 
-def _state(root: Path, draft: Draft, *, is_confirmed: bool) -> str:
+def _state(draft: Draft, *, is_confirmed: bool) -> str:
     """An export's sum that disagrees is named even once it is confirmed, since that can be done in one run."""
     fault = draft.fault()
-    doubts = [
-        each
-        for each in draft.doubts
-        if not is_confirmed or (each.kind.endswith(("-mismatch", "-sum")) and draft.is_from_export())
-    ]
+    doubts = draft.doubts
+    if is_confirmed:
+        doubts = [each for each in doubts if each.kind.endswith(("-mismatch", "-sum")) and draft.is_from_export()]
     state = "confirmed." if is_confirmed else fault.message if fault else "complete, and not yet confirmed."
-    place = (root / draft.path).as_posix() + (f":{fault.line}" if fault else "")
+    place = (draft.root / draft.path).as_posix() + (f":{fault.line}" if fault else "")
     source = draft.source.path.rpartition("/")[2]
     return " ".join((f"{place}: {state}", *(f"About {source}: {each.message}" for each in doubts[:1])))

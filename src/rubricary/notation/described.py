@@ -24,12 +24,12 @@ _ENDINGS = (re.compile(rf"{COUNT}$"), re.compile(rf"(?:{COUNT}| [—–] ).*"))
 
 def described_rubrics(text: str, today: Rubric) -> Iterator[Rubric]:
     """Each way of telling a line's text from its remark. Guidance and weights are taken from `today`."""
+    known_criteria = {unlinked(each.text): each for each in today.criteria}
+    known_rules = {rule_line(each): each for each in today.deductions}
     for ending, trusts_today in product(_ENDINGS, (False, True)):
         criteria: list[Criterion] = []
         rules: list[Deduction] = []
         category = UNCATEGORISED
-        known_criteria = {unlinked(each.text): each for each in today.criteria}
-        known_rules = {rule_line(each): each for each in today.deductions}
         for line in lines_of(split_notes(text)[0]):
             if heading := _CATEGORY.fullmatch(line.text):
                 category = heading[1]
@@ -50,7 +50,7 @@ def shows_its_prices(text: str, rubric: Rubric) -> bool:
     lines = [line.text for line in lines_of(split_notes(text)[0])]
     # A weight shows only in what a category is worth.
     sums = [to_decimal(heading[2]) for heading in map(_CATEGORY.fullmatch, lines) if heading and heading[2]]
-    if any(each.weight is not None for each in rubric.criteria) or (sums and sum(sums) != rubric.max):
+    if rubric.is_weighted or (sums and sum(sums) != rubric.max):
         return False
     # A limit at the end of a line could pass for a remark.
     applied = (ruling["text"] for ruling in map(RULING.fullmatch, lines) if ruling and ruling["box"] in ("x", "X"))

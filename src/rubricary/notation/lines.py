@@ -52,6 +52,5 @@ def lines_of(text: str) -> Iterator[Line]:
             yield Line(number, "\n".join(code), "", after_gap, is_code=True)
         else:
             below = dedent(found[2].replace("\n\t", "\n    ")).strip("\n").rstrip() if found[2] else ""
-            yield Line(
-                number, found[1].rstrip(), below, after_gap, below_after_gap=not found[2][1:].partition("\n")[0].strip()
-            )
+            gap_below = not found[2][1:].partition("\n")[0].strip()
+            yield Line(number, found[1].rstrip(), below, after_gap, below_after_gap=gap_below)

@@ -34,10 +34,8 @@ def parts_of(text: str) -> list[Part]:
         elif heading := _HEADING.fullmatch(line.text):
             name, terms = split_terms(heading[2])
             parts.append(Part(len(heading[1]), plain(name), terms, line.number, []))
-        elif (bold := _BOLD_HEADING.fullmatch(line.text)) and _has_scale(
-            named := split_terms(bold[1] + (bold[2] or ""))
-        ):
-            parts.append(Part(_BOLD_DEPTH, plain(named[0]), named[1], line.number, []))
+        elif bold := _bold_heading(line):
+            parts.append(bold)
         elif last.depth > 1 and not last.terms.weight and (weighted := _with_weight(line, last.terms)):
             parts[-1] = last._replace(terms=weighted)
         else:
@@ -54,10 +52,8 @@ def scoring_section(text: str) -> tuple[str, range]:
     if first is None:
         return "", range(0)
     lines = text.split("\n")
-    after = (
-        part for part in parts if part.number > first.number and part.depth <= first.depth and part.terms == Terms()
-    )
-    end = next((part.number for part in after), len(lines) + 1)
+    outside = (part for part in parts if part.number > first.number and part.depth <= first.depth)
+    end = next((part.number for part in outside if part.terms == Terms()), len(lines) + 1)
     return "\n" * (first.number - 1) + "\n".join(lines[first.number - 1 : end - 1]), range(first.number, end)
 
 
@@ -65,8 +61,10 @@ def is_prose(line: Line) -> bool:
     return not (ITEM.fullmatch(line.text) or line.text.startswith("|") or read_level(line.text))
 
 
-def _has_scale(named: tuple[str, Terms]) -> bool:
-    return named[1].least is not None
+def _bold_heading(line: Line) -> Part | None:
+    bold = _BOLD_HEADING.fullmatch(line.text)
+    name, terms = split_terms(bold[1] + (bold[2] or "")) if bold else ("", Terms())
+    return None if terms.least is None else Part(_BOLD_DEPTH, plain(name), terms, line.number, [])
 
 
 def _with_weight(line: Line, terms: Terms) -> Terms | None:

@@ -12,8 +12,6 @@ _LINE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _MARK = re.compile(r"≥? ?(\d{1,6}(?:\.\d{1,6})?) ?(?:(%)|(?:/|of|out of) ?(\d{1,6}(?:\.\d{1,6})?))?")
-
-
 _SENTENCE_END = re.compile(r"[.|](?:\s|$)")
 _CONDITION = re.compile(r"\b(?:must|but|if|unless|provided|plus|with|without|each|every|and(?! (?:above|up|over)))\b")
 

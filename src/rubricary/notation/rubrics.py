@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rubricary.model.diagnostics import quoted
-from rubricary.model.rubric import UNCATEGORISED, Category, Criterion, Deduction, worth_of
+from rubricary.model.rubric import UNCATEGORISED, Category, Criterion, Deduction, Rubric, worth_of
 from rubricary.model.value import format_points
 from rubricary.notation.lines import BULLET, Line, MisfitError, split_notes
 from rubricary.notation.parts import ITEM, SECTION, Part, is_prose, parts_of
@@ -35,25 +34,8 @@ _EFFECT = re.compile(
 _RUNS_ON = re.compile(rf"(?!{BULLET}|\d+[.)] |[>|]|```|~~~)\S")
 
 
-class Scheme(NamedTuple):
-    """`note` is its prose."""
-
-    categories: tuple[Category, ...]
-    criteria: tuple[Criterion, ...]
-    deductions: tuple[Deduction, ...]
-    note: str
-
-    @property
-    def lines(self) -> tuple[Criterion | Deduction, ...]:
-        return (*self.criteria, *self.deductions)
-
-    @property
-    def has_scales_or_weights(self) -> bool:
-        return any(each.least is not None or each.weight is not None for each in self.criteria)
-
-
-def read_scheme(text: str) -> Scheme:
-    """Raises `MisfitError`."""
+def read_scheme(text: str) -> Rubric:
+    """A rubric that has only its scoring. Raises `MisfitError`."""
     parts = parts_of(split_notes(text)[0])
     groups: list[Weighted] = []
     rules: list[Deduction] = []
@@ -81,7 +63,9 @@ def read_scheme(text: str) -> Scheme:
     _check_sums(parts, criteria)
     by_category = [list(own) for _, own in groupby(criteria, key=lambda each: each.category)]
     categories = tuple(Category(own[0].category, worth_of(own), own[0].line) for own in by_category)
-    return Scheme(categories, criteria, tuple(rules), "\n\n".join(notes))
+    return Rubric(
+        "", "", scoring_note="\n\n".join(notes), categories=categories, criteria=criteria, deductions=(*rules,)
+    )
 
 
 def _is_stray(line: Line) -> bool:
@@ -92,9 +76,8 @@ def _is_stray(line: Line) -> bool:
 def _is_aside(part: Part) -> bool:
     """`Examples (1-5)` is a criterion, and so are the lines under `Total` that have points."""
     has_criteria = any((item := ITEM.fullmatch(line.text)) and item["slot"] for line in part.lines)
-    return not has_criteria and bool(
-        _TOTAL.fullmatch(part.name) or (part.terms == Terms() and _ASIDE.fullmatch(part.name))
-    )
+    is_named_so = _TOTAL.fullmatch(part.name) or (part.terms == Terms() and _ASIDE.fullmatch(part.name))
+    return bool(is_named_so) and not has_criteria
 
 
 def _category_above(parts: Sequence[Part], place: int) -> str:
@@ -186,9 +169,8 @@ def _check_sums(parts: Sequence[Part], criteria: Sequence[Criterion]) -> None:
         own = [each for each in criteria if is_whole or (part.number <= each.line and (end is None or each.line < end))]
         if part.terms.points not in (worth_of(own), sum(each.points for each in own)):
             sums = f"{format_points(worth_of(own))}, but this heading says {format_points(part.terms.points)}"
-            raise MisfitError(
-                part.number, f"The criteria add up to {sums}.", "rubric-sum" if is_whole else "category-sum"
-            )
+            code = "rubric-sum" if is_whole else "category-sum"
+            raise MisfitError(part.number, f"The criteria add up to {sums}.", code)
 
 
 def _rule(line: Line) -> Deduction:

@@ -115,6 +115,5 @@ def _are_a_scale(levels: Sequence[Level], terms: Terms, scale: Scale) -> bool:
     if terms.points is not None:
         return terms.points == rising[-1].high
     is_run = all(above.low - below.high == 1 for below, above in pairwise(rising))
-    return (
-        bool(scale.terms) or not rising[0].low or (is_run and rising[0].low == 1 and rising[-1].high >= LEVELS_IN_A_RUN)
-    )
+    is_long_run = is_run and rising[0].low == 1 and rising[-1].high >= LEVELS_IN_A_RUN
+    return bool(scale.terms) or not rising[0].low or is_long_run

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from rubricary.model.diagnostics import quoted
 from rubricary.model.rubric import Criterion, Level
 from rubricary.model.value import format_points
@@ -26,9 +28,9 @@ _FIGURE = re.compile(r"[-+×x]? ?[\d.,]+ ?[%×x]?")
 
 def table_criteria(lines: Sequence[Line], category: str, scale: Terms | None) -> Iterator[Weighted]:
     """Raises `MisfitError`. `scale` is one that was stated for all the criteria."""
-    header, *rows = [(line.number, _cells(line.text)) for line in lines if not _RULE.fullmatch(line.text)] or [(0, [])]
-    names = [plain(name).lower() for name in header[1]]
-    levels = {place: level for place, name in enumerate(header[1]) if (level := level_named(name))}
+    (_, header), *rows = _rows(lines)
+    names = [plain(name).lower() for name in header]
+    levels = {place: level for place, name in enumerate(header) if (level := level_named(name))}
     roles = {
         role: place for place, name in enumerate(names) for role, pattern in _ROLES.items() if pattern.fullmatch(name)
     }
@@ -39,17 +41,11 @@ def table_criteria(lines: Sequence[Line], category: str, scale: Terms | None) ->
         text, terms = split_terms(cell(texts[0], ""))
         if plain(text or cells[0]).lower() == "total":
             continue
-        if len(cells) != len(names) or (stray := next((each for each in texts if _FIGURE.fullmatch(cells[each])), 0)):
-            what = (
-                "This row's cells do not match the header"
-                if len(cells) != len(names)
-                else f"The numbers under {quoted(header[1][stray])} are not read"
-            )
-            raise MisfitError(number, f"{what}.", "unclear-rubric")
-        own = [
-            Level(each.low, each.high, ": ".join(filter(None, (each.text, cells[place]))))
-            for place, each in levels.items()
-        ]
+        if len(cells) != len(names):
+            raise MisfitError(number, "This row's cells do not match the header.", "unclear-rubric")
+        if stray := next((each for each in texts if _FIGURE.fullmatch(cells[each])), 0):
+            raise MisfitError(number, f"The numbers under {quoted(header[stray])} are not read.", "unclear-rubric")
+        own = [replace(each, text=_joined(each.text, cells[place])) for place, each in levels.items()]
         terms = _terms(terms, cell(roles.get("points", -1), ""), own, scale)
         weight = _weight(cells[roles["weight"]], names[roles["weight"]]) if "weight" in roles else terms.weight
         points = weight.value if terms.points is None and weight and weight.sign == "%" else terms.points
@@ -59,24 +55,28 @@ def table_criteria(lines: Sequence[Line], category: str, scale: Terms | None) ->
         listed = "\n".join(f"- {format_points(each.low)}: {each.text}" for each in own)
         guidance = "\n\n".join(filter(None, (*(cells[each] for each in texts[1:]), listed)))
         label = plain(cell(roles.get("label", -1), "")).lower()
-        yield Weighted(
-            [Criterion("", category, text, points, number, guidance, label, text, terms.least, tuple(own))], weight
-        )
+        criterion = Criterion("", category, text, points, number, guidance, label, text, terms.least, tuple(own))
+        yield Weighted([criterion], weight)
 
 
 def table_levels(lines: Sequence[Line]) -> tuple[Level, ...]:
     """A row for each level, with its score in the first column. Any other table gives none."""
-    header, *rows = [_cells(line.text) for line in lines if line.text[0] == "|" and not _RULE.fullmatch(line.text)] or [
-        [""]
-    ]
+    (_, header), *rows = _rows(lines)
     if not _LEVEL_COLUMN.fullmatch(plain(header[0]).lower()):
         return ()
-    levels = [read_level(f"{plain(score)}: {': '.join(filter(None, texts))}") for score, *texts in rows]
+    levels = [read_level(f"{plain(score)}: {_joined(*texts)}") for _, (score, *texts) in rows]
     return tuple(filter(None, levels)) if all(levels) else ()
 
 
-def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in _PIPE.split(row.strip().removeprefix("|").removesuffix("|"))]
+def _rows(lines: Sequence[Line]) -> list[tuple[int, list[str]]]:
+    """Each row's line and cells. Where there is no table, an empty header."""
+    rows = (line for line in lines if line.text[0] == "|" and not _RULE.fullmatch(line.text))
+    split = ((row.number, _PIPE.split(row.text[1:].removesuffix("|"))) for row in rows)
+    return [(number, [cell.strip() for cell in cells]) for number, cells in split] or [(0, [""])]
+
+
+def _joined(*texts: str) -> str:
+    return ": ".join(filter(None, texts))
 
 
 def _terms(in_text: Terms, cell: str, levels: Sequence[Level], scale: Terms | None) -> Terms:

@@ -67,9 +67,7 @@ def read_terms(text: str, terms: Terms = Terms()) -> Terms | None:  # noqa: B008
             return None
         if found["top"] or found["points"]:
             least = Decimal(found["low"]) if found["low"] else None
-            terms = terms._replace(
-                points=to_decimal(found["top"] or found["points"]), least=least, each=bool(found["each"])
-            )
+            terms = Terms(to_decimal(found["top"] or found["points"]), least, terms.weight, bool(found["each"]))
         else:
             sign = "%" if found["percent"] else "" if found["weight"] else "×"
             terms = terms._replace(weight=Weight(Decimal(next(filter(None, found.groups()))), sign))

@@ -12,6 +12,8 @@ from rubricary.model.value import format_points
 from rubricary.notation.terms import TermsError, Weight
 
 _HUNDRED = Decimal(100)
+# Bare weights are shares where they add up to one of these.
+_PER_HUNDRED = {_HUNDRED: 1, Decimal(1): 100}
 # Thirds are written as 33%, or 33.3%.
 _ROUNDING = Decimal(1)
 
@@ -33,15 +35,13 @@ def with_weights(groups: Sequence[Weighted]) -> list[Criterion]:
     weights = [group.weight for group in counted if group.weight]
     if not weights:
         return [each for group in groups for each in group.criteria]
-    line, whole = counted[0].criteria[0].line, sum(weight.value for weight in weights)
+    line, whole = counted[0].criteria[0].line, sum((weight.value for weight in weights), Decimal(0))
     signs = {weight.sign for weight in weights}
-    per_hundred = (
-        1 if signs == {"%"} or (signs == {""} and whole == _HUNDRED) else 100 if signs == {""} and whole == 1 else 0
-    )
+    per_hundred = 1 if signs == {"%"} else _PER_HUNDRED.get(whole, 0) if signs == {""} else 0
     if signs != {"×"} and (bare := next((group.criteria[0] for group in counted if not group.weight), None)):
         raise TermsError(bare.line, f"{quoted(bare.text)} has no weight, though others have.")
     if len(signs) > 1 or (per_hundred and abs(whole * per_hundred - _HUNDRED) > _ROUNDING):
-        raise TermsError(line, f"The weights add up to {format_points(Decimal(whole))}, and not to 100%.", "rubric-sum")
+        raise TermsError(line, f"The weights add up to {format_points(whole)}, and not to 100%.", "rubric-sum")
     if signs == {""} and not per_hundred and len({group.points for group in counted}) > 1:
         message = "These weights may be shares or multipliers, which score differently. Write them as `30%` or `×2`."
         raise TermsError(line, message)

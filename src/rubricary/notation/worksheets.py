@@ -92,8 +92,9 @@ class _Texts:
     def __init__(self, spellings: Sequence[tuple[str, ...]]) -> None:
         self.free = dict(enumerate(spellings))
 
-    def take(self, text: str) -> tuple[int, str] | None:
+    def take(self, text: str, below: str) -> tuple[int, str] | None:
         """The one that the text opens with, and the rest. A remark could make a text seem another, so order counts."""
+        text = f"{text}\n{below}".rstrip()
         found: list[tuple[int, str]] = []
         for place, spellings in self.free.items():
             rest = next((rest for each in spellings if (rest := _after(each, text)) is not None), None)
@@ -155,51 +156,42 @@ class _Reader:
         return PlainSheet(tuple(self._marks), tuple(self._rulings), tuple(self._totals), all_notes, unlisted)
 
     def _read_mark(self, found: re.Match[str], line: Line) -> None:
-        taken = self._criteria.take(f"{found['text']}\n{line.below}".rstrip())
-        if taken is None:
+        if not (taken := self._criteria.take(found["text"], line.below)):
             message = f"{quoted(found['text'])} is no criterion of the rubric, or is marked twice."
             raise MisfitError(line.number, message, "extra-criterion")
         place, rest = taken
         criterion = self._rubric.criteria[place]
         mark, odd = _mark(found, criterion, line.number), _ODD_FIGURE.match(rest)
-        if (
-            odd
-            and odd["part"]
-            and to_decimal(odd["whole"]) == criterion.points
-            and to_decimal(odd["part"]) != mark.award
-        ):
+        is_another_award = odd and odd["part"] and to_decimal(odd["part"]) != mark.award
+        if odd and is_another_award and to_decimal(odd["whole"]) == criterion.points:
             raise _second_figure(odd, line)
         self._marks[place] = replace(mark, evidence=_evidence(rest))
         self._last, self._heading = (self._marks, place), ""
 
     def _read_ruling(self, found: re.Match[str], line: Line) -> None:
-        taken = self._rules.take(f"{found['text']}\n{line.below}".rstrip())
-        if taken is None:
+        if not (taken := self._rules.take(found["text"], line.below)):
             message = f"A box marks only a deduction, once, and {quoted(found['text'])} is none of the rubric's."
             raise MisfitError(line.number, message, "unknown-deduction")
         place, rest = taken
-        count = _COUNT.match(rest)
-        if found["box"] in ("x", "X") and not count and (odd := _ODD_COUNT.match(rest)):
-            message = (
-                f"{quoted(odd[0].strip(' ,'))} may be a count. Write one as `×2`, and set a remark apart with a dash."
-            )
+        count, is_ticked = _COUNT.match(rest), found["box"] in ("x", "X")
+        if is_ticked and not count and (odd := _ODD_COUNT.match(rest)):
+            advice = "Write one as `×2`, and set a remark apart with a dash."
+            message = f"{quoted(odd[0].strip(' ,'))} may be a count. {advice}"
             raise MisfitError(line.number, message, "unclear-deduction")
-        times = (int(count["times"]) if count else 1) if found["box"] in ("x", "X") else 0
+        times = (int(count["times"]) if count else 1) if is_ticked else 0
         remark = rest[count.end() :] if count else rest
         odd, cost = _ODD_FIGURE.match(remark), self._rubric.deductions[place].cost(times)
         if odd and (to_decimal(odd["taken"]) != cost if odd["taken"] else not odd["part"] and not times):
             raise _second_figure(odd, line)
         if count and int(count["times"]) and not times and found["box"] != "?":
             raise _second_figure(count, line)
-        evidence = _evidence(remark)
-        self._rulings[place] = Ruling(times, line.number, evidence, undecided=found["box"] == "?")
+        self._rulings[place] = Ruling(times, line.number, _evidence(remark), undecided=found["box"] == "?")
         self._last, self._heading = (self._rulings, place), ""
 
     def _read_total(self, found: re.Match[str], line: Line) -> None:
         if found["total"].strip("?_"):
-            value = -to_decimal(found["total"][1:]) if found["total"][0] == "-" else to_decimal(found["total"])
             most = to_decimal(found["most"]) if found["most"] else None
-            self._totals.append(Total(value, most, line.number, bool(found["percent"])))
+            self._totals.append(Total(to_decimal(found["total"]), most, line.number, bool(found["percent"])))
         self._heading = ""
         if line.below or any(map(str.isalnum, found["remark"] or "")):
             self._keep(line._replace(text=line.text.lstrip("# ")), None)

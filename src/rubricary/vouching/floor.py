@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from rubricary.inference.proposals import Doubt
+from rubricary.inference.proposals import Doubt, unclear
 from rubricary.model.diagnostics import quoted
 from rubricary.model.rubric import Rubric
 from rubricary.model.value import format_points
@@ -31,6 +31,4 @@ def other_floor(text: str, rubric: Rubric, floor: Decimal | None) -> Iterator[Do
             stated = Decimal(found["floor"].replace("zero", "0")) if found["floor"] else None
             if stated != floor:
                 setting = f"`floor: {'none' if stated is None else format_points(stated)}`"
-                yield Doubt(
-                    "unclear-rubric", number, f"{quoted(found[0])} needs {setting} under `policy` in corpus.yml."
-                )
+                yield unclear(number, f"{quoted(found[0])} needs {setting} under `policy` in corpus.yml.")

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rubricary.inference.proposals import Doubt, RubricProposal
-from rubricary.inference.rubric import infer_rubric
+from rubricary.inference.proposals import Doubt, RubricProposal, unclear
 from rubricary.model.diagnostics import Diagnostic, finding, quoted
 from rubricary.model.rubric import Criterion, Deduction, Rubric
 from rubricary.model.settings import Settings
@@ -48,6 +47,9 @@ def vouch_rubric(text: str, path: str, settings: Settings, standing: Standing) -
 
 def propose_rubric(text: str, path: str) -> RubricProposal:
     """The likeliest reading of a rubric by itself."""
+    # Its patterns take a while to compile, and a command that finds its readings in the cache never needs them.
+    from rubricary.inference.rubric import infer_rubric
+
     return as_stated(text, infer_rubric(text, path))
 
 
@@ -73,7 +75,7 @@ def identified(rubric: Rubric, set_wide: Sequence[str]) -> Rubric:
 def objections(proposal: RubricProposal, rubric: Rubric) -> list[Doubt]:
     """`rubric` is the proposal, once it is `identified`."""
     priceless = (
-        Doubt("unclear-rubric", rule.line, f"The deduction {quoted(rule.text)} has no amount.")
+        unclear(rule.line, f"The deduction {quoted(rule.text)} has no amount.")
         for rule in rubric.deductions
         if rule.kind == "points" and rule.points is None
     )
@@ -93,9 +95,8 @@ def _wrong_sums(proposal: RubricProposal) -> Iterator[Doubt]:
         if figure.value is not None and figure.value != computed:
             of = f" of {quoted(category.name)}" if category else ""
             sums = f"add up to {format_points(computed)}, but the stated sum is {format_points(figure.value)}"
-            yield Doubt(
-                "category-sum" if category else "rubric-sum", figure.line, f"The criteria{of}, as read, {sums}."
-            )
+            kind = "category-sum" if category else "rubric-sum"
+            yield Doubt(kind, figure.line, f"The criteria{of}, as read, {sums}.")
 
 
 def _traced(lines: tuple[Line, ...], inferred: tuple[Line, ...]) -> tuple[Line, ...]:

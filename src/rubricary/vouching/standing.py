@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from rubricary.inference.proposals import Doubt
 from rubricary.model.codes import CODES
 from rubricary.model.diagnostics import Diagnostic, finding
@@ -33,18 +35,10 @@ def standing_of(readings: Sequence[Stored], digest: str) -> Standing:
 
 def refusals(doubts: Sequence[Doubt], path: str, standing: Standing) -> list[Diagnostic]:
     """Each offers both ways out."""
-    more = f" {len(doubts) - _MOST_REPORTED} more doubts follow." if len(doubts) > _MOST_REPORTED else ""
-    shown = doubts[:_MOST_REPORTED]
-    return [
-        finding(
-            doubt.kind,
-            path,
-            doubt.line,
-            doubt.message + (more if doubt is shown[-1] else ""),
-            _fix(doubt, path, standing),
-        )
-        for doubt in shown
-    ]
+    shown, left_out = list(doubts[:_MOST_REPORTED]), len(doubts) - _MOST_REPORTED
+    if left_out > 0:
+        shown[-1] = replace(shown[-1], message=f"{shown[-1].message} {left_out} more doubts follow.")
+    return [finding(doubt.kind, path, doubt.line, doubt.message, _fix(doubt, path, standing)) for doubt in shown]
 
 
 def faulty_reading(reading: Stored, misfit: MisfitError) -> Diagnostic:

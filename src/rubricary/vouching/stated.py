@@ -10,7 +10,7 @@ from rubricary.inference.proposals import Doubt, RubricProposal
 from rubricary.model.rubric import Deduction, Rubric
 from rubricary.notation.lines import MisfitError
 from rubricary.notation.parts import scoring_section
-from rubricary.notation.rubrics import Scheme, read_scheme
+from rubricary.notation.rubrics import read_scheme
 from rubricary.notation.terms import TermsError
 from rubricary.notation.writer import IMPORTED, scoring_lines
 from rubricary.vouching.unread import unread_terms
@@ -40,12 +40,11 @@ def _by_grammar(text: str, section: str, span: range, inferred: RubricProposal) 
     is_as_we_write = "\n".join(scoring_lines(scheme.criteria, scheme.deductions)).split() == section.split()
     # An imported rubric's words are from outside, so none of them counts. Below the section, they are its owner's.
     is_imported = is_as_we_write and f"| **{IMPORTED}** |" in text and span.stop > text.count("\n")
-    if not is_imported and (
-        any(each.line not in span for each in rubric.criteria)
-        or not (scheme.has_scales_or_weights or (is_as_we_write and _has_misled(scheme, span, inferred)))
-    ):
+    has_terms = scheme.is_weighted or any(each.least is not None for each in scheme.criteria)
+    is_needed = has_terms or (is_as_we_write and _has_misled(scheme, span, inferred))
+    if not (is_imported or (is_needed and all(each.line in span for each in rubric.criteria))):
         return inferred
-    stated = replace(rubric, categories=scheme.categories, criteria=scheme.criteria, scoring_note=scheme.note)
+    stated = replace(rubric, categories=scheme.categories, criteria=scheme.criteria, scoring_note=scheme.scoring_note)
     sections = tuple(each for each in rubric.sections if each.line not in span)
     if is_imported:
         notes = tuple(each for each in rubric.notes if each.line not in span)
@@ -57,14 +56,14 @@ def _by_grammar(text: str, section: str, span: range, inferred: RubricProposal) 
     return RubricProposal(replace(stated, deductions=tuple(_rules(scheme, rubric)), sections=sections), totals, doubts)
 
 
-def _has_misled(scheme: Scheme, span: range, inferred: RubricProposal) -> bool:
+def _has_misled(scheme: Rubric, span: range, inferred: RubricProposal) -> bool:
     """Whether a text such as `Total is right` made inference read other lines than the grammar."""
     stated = [(each.line, each.points, each.text) for each in scheme.lines]
     found = [(each.line, each.points, each.text) for each in inferred.rubric.lines if each.line in span]
     return bool(inferred.doubts) or stated != found
 
 
-def _rules(scheme: Scheme, inferred: Rubric) -> Iterator[Deduction]:
+def _rules(scheme: Rubric, inferred: Rubric) -> Iterator[Deduction]:
     """Inference reads more of a rule's own words, such as a limit at its end, and finds those outside the section."""
     by_line: dict[int, list[Deduction]] = {}
     for found in inferred.deductions:
@@ -73,11 +72,8 @@ def _rules(scheme: Scheme, inferred: Rubric) -> Iterator[Deduction]:
     own = {rule.line: rule for rule in scheme.deductions}
     for line in sorted(by_line.keys() | own.keys()):
         theirs, rule = by_line.get(line, []), own.get(line)
-        if (
-            rule
-            and (not theirs or rule.source.startswith("("))
-            and [(each.kind, each.points) for each in theirs] != [(rule.kind, rule.points)]
-        ):
+        is_read_alike = rule and [(each.kind, each.points) for each in theirs] == [(rule.kind, rule.points)]
+        if rule and not is_read_alike and (not theirs or rule.source.startswith("(")):
             yield rule
         elif line not in criteria:
             yield from theirs

@@ -71,9 +71,7 @@ def _hidden_parts(proposal: WorksheetProposal, rubric: Rubric, score: Score) -> 
     has_difference = any(step.total in on_the_way for step in score.steps[1:])
     categories = {each.category for each in proposal.sums if each.kind == "category"}
     has_earned = score.earned in on_the_way or has_difference or len(categories) == len(rubric.categories)
-    has_deducted = has_difference or any(
-        each.kind == "deducted" and each.value == score.deducted for each in proposal.sums
-    )
+    has_deducted = has_difference or score.deducted in {each.value for each in proposal.sums if each.kind == "deducted"}
     awards = () if has_earned else proposal.guessed_awards
     rulings = () if has_deducted and hider != "fail" else proposal.guessed_rulings
     if lines := (*awards, *rulings):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise, starmap, takewhile
 
-from rubricary.inference.proposals import Doubt, RubricProposal
+from rubricary.inference.proposals import Doubt, RubricProposal, unclear
 from rubricary.model.diagnostics import quoted
 from rubricary.model.rubric import UNCATEGORISED, Criterion, Rubric
 from rubricary.model.value import format_points
@@ -23,6 +23,7 @@ _OTHER_THAN_SUM = re.compile(
 )
 _MULTIPLIER = re.compile(r"(?<=[^\d\s] )[×x] ?\d[\d.]{0,4}$|(?<=[^\d\s] )\d[\d.]{0,4} ?×$")
 _WEIGHTS_KEY = re.compile(r"\A---\n(?:(?!---).*\n)*? *(\w*weight(?:s|ings?)):", re.IGNORECASE)
+_WEIGHTS_TITLE = re.compile(r"(?:\w+ )?weight(?:s|ings?)")
 _PERCENT = re.compile(r"(?<![\d.])(\d{1,2}(?:\.\d{1,2})?) ?%")
 # Points say what a criterion is worth and which way is up. A scale leaves that to its words.
 _COUNTS_MORE = re.compile(
@@ -52,12 +53,12 @@ def unread_terms(text: str, span: range, proposal: RubricProposal) -> Iterator[D
         yield from _against_scales(source, span, rubric)
         yield from _lists_under_one_scale(source, span, rubric)
         for part in (each for each in parts_of(text) if each.terms.least is not None and each.number >= span.stop):
-            yield _doubt(part.number, f"{quoted(part.name)} has a scale, but stands outside the scoring section.")
+            yield unclear(part.number, f"{quoted(part.name)} has a scale, but stands outside the scoring section.")
     if not proposal.sums:
         yield from _levels(rubric)
-        yield from (
-            _unread_weight(each.line, found[0]) for each in rubric.criteria if (found := _MULTIPLIER.search(each.text))
-        )
+        for each in rubric.criteria:
+            if found := _MULTIPLIER.search(each.text):
+                yield _unread_weight(each.line, found[0])
 
 
 def _weights(source: list[str], span: range, rubric: Rubric) -> Iterator[Doubt]:
@@ -68,14 +69,10 @@ def _weights(source: list[str], span: range, rubric: Rubric) -> Iterator[Doubt]:
     lines = [(number, source[number - 1]) for number in sorted(numbers) if 0 < number <= len(source)]
     weights = [(number, found) for number, line in lines for found in _WEIGHT.findall(line)]
     seen = weights if weights[1:] else []
-    seen += [
-        (number, found[0])
-        for number, line in lines
-        if (found := _WEIGHTED.search(line) or _OTHER_THAN_SUM.search(line))
-    ]
-    seen += [
-        (each.line, each.title) for each in asides if re.fullmatch(r"(?:\w+ )?weight(?:s|ings?)", each.title.lower())
-    ]
+    for number, line in lines:
+        if found := _WEIGHTED.search(line) or _OTHER_THAN_SUM.search(line):
+            seen.append((number, found[0]))
+    seen += [(each.line, each.title) for each in asides if _WEIGHTS_TITLE.fullmatch(each.title.lower())]
     shares = [(each.line, found) for each in rubric.criteria if (found := _PERCENT.search(each.text))]
     if len(shares) == len(rubric.criteria) and abs(sum(float(found[1]) for _, found in shares) - 100) <= 1:
         seen += [(line, found[0]) for line, found in shares]
@@ -84,7 +81,7 @@ def _weights(source: list[str], span: range, rubric: Rubric) -> Iterator[Doubt]:
 
 def _unread_weight(line: int, words: str) -> Doubt:
     way = "A weight is read as in `- (5, 30%) text` or `- (5, ×3) text`."
-    return _doubt(line, f"{quoted(words)} may change how the criteria add up. {way}")
+    return unclear(line, f"{quoted(words)} may change how the criteria add up. {way}")
 
 
 def _weight_cells(source: list[str], rubric: Rubric) -> Iterator[tuple[int, str]]:
@@ -106,12 +103,12 @@ def _against_scales(source: list[str], span: range, rubric: Rubric) -> Iterator[
             continue
         if found := _LOW_IS_GOOD.search(line) or (not is_weighted and _COUNTS_MORE.search(line)):
             message = "may change what a scale is worth. Run each from worst to best, and weigh it as `(1-5, ×2)`."
-            yield _doubt(number, f"{quoted(found[0])} {message}")
+            yield unclear(number, f"{quoted(found[0])} {message}")
     for each in rubric.criteria:
         levels = sorted(each.levels, key=lambda level: level.low)
         if levels and (word := _BEST.match(levels[0].text) or _WORST.match(levels[-1].text)):
             message = f"{quoted(word[0])} makes the scale of {quoted(each.text)} seem to run from best to worst."
-            yield _doubt(each.line, f"{message} Give the best level the highest number.")
+            yield unclear(each.line, f"{message} Give the best level the highest number.")
 
 
 def _lists_under_one_scale(source: list[str], span: range, rubric: Rubric) -> Iterator[Doubt]:
@@ -124,10 +121,8 @@ def _lists_under_one_scale(source: list[str], span: range, rubric: Rubric) -> It
     firsts = list(lists.values())
     for place, (lead, first) in enumerate(lists.items()):
         if place and (_ADVICE.match(lead) or (firsts[0].category == UNCATEGORISED and not first.weight)):
-            message = (
-                "may be no criterion. Give each list of criteria a heading, and move any other out of the section."
-            )
-            yield _doubt(first.line, f"{quoted(first.text)} {message}")
+            advice = "Give each list of criteria a heading, and move any other out of the section."
+            yield unclear(first.line, f"{quoted(first.text)} may be no criterion. {advice}")
 
 
 def _levels(rubric: Rubric) -> Iterator[Doubt]:
@@ -136,11 +131,5 @@ def _levels(rubric: Rubric) -> Iterator[Doubt]:
         steps = {after.points - before.points for before, after in pairwise(own)}
         lowest = min(each.points for each in own)
         if steps in ({1}, {-1}) and lowest <= 1 and len(own) >= LEVELS_IN_A_RUN - (lowest == 0):
-            message = (
-                "These points run like the levels of one scale. State the scale, as `### Timing (1-5)`, or their sum."
-            )
-            yield _doubt(own[0].line, message)
-
-
-def _doubt(line: int, message: str) -> Doubt:
-    return Doubt("unclear-rubric", line, message)
+            advice = "State the scale, as `### Timing (1-5)`, or their sum."
+            yield unclear(own[0].line, f"These points run like the levels of one scale. {advice}")

@@ -57,13 +57,11 @@ def vouch_worksheet(
     if doubts:
         return unscored, refusals(doubts, path, standing)
     sheet = replace(unscored, marks=proposal.marks, rulings=proposal.rulings, notes=proposal.notes, written="")
-    states_max = (
-        is_plain or proposal.states_points or any(each.kind == "total" and each.out_of for each in proposal.sums)
-    )
-    void = [finding("void-reading", path, 1, "This file has changed since its reading was made.")] * (
-        standing.state == "void"
-    )
-    return replace(sheet, read="plain" if is_plain else "totalled", states_max=states_max), void
+    has_maximum = any(each.kind == "total" and each.out_of for each in proposal.sums)
+    states_max = is_plain or proposal.states_points or has_maximum
+    sheet = replace(sheet, read="plain" if is_plain else "totalled", states_max=states_max)
+    void = finding("void-reading", path, 1, "This file has changed since its reading was made.")
+    return sheet, [void] if standing.state == "void" else []
 
 
 def attempt(text: str, rubric: Rubric, place: Place) -> Attempt:
@@ -94,9 +92,7 @@ def _described(path: str, details: Details, total: Sum | None, text: str) -> Wor
 def _as_plain(text: str, rubric: Rubric, policy: Policy) -> tuple[WorksheetProposal, list[Doubt]]:
     sheet = read_plain(text, rubric)
     score = score_marks(rubric, sheet.marks, sheet.rulings, policy)
-    has_words = (
-        sheet.notes or any(each.evidence for each in sheet.marks) or any(each.evidence for each in sheet.rulings)
-    )
+    has_words = sheet.notes or any(each.evidence for own in (sheet.marks, sheet.rulings) for each in own)
     # A deduction with no line could have been taken in words, which are never searched.
     if sheet.unlisted and has_words and score.value is not None:
         raise MisfitError(1, f"The deduction {quoted(sheet.unlisted)} has no line with a box.", "unclear-deduction")
@@ -125,10 +121,8 @@ def _as_inferred(text: str, rubric: Rubric, place: Place, misfit: MisfitError) -
     if proposal.doubts or score.value is None:
         return proposal, list(proposal.doubts)
     if (total := stated_total(proposal.sums)) is None:
-        message = (
-            f"No total was found to check this worksheet by, and it is not in the plain notation: {misfit.message}"
-        )
-        return proposal, [Doubt("no-total", misfit.line, message)]
+        message = "No total was found to check this worksheet by, and it is not in the plain notation"
+        return proposal, [Doubt("no-total", misfit.line, f"{message}: {misfit.message}")]
     return proposal, list(objections(proposal, total, rubric, score))
 
 
