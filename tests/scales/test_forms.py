@@ -38,6 +38,7 @@ def read(root, scoring, *sheets):
         ("### Facts (6 points)\n\n- 3 points: the time\n- 2 points: the heat\n- 1 point: the pot\n", [3, 2, 1], 0),
         ("### Reign (1990-1995)\n\n- (2) Gives the weight: 3.\n- (1) Gives the weight 75 kg\n", [2, 1], 0),
         (f"{ONCE}### Facts\n\n- Timing\n- Heat\n\n### Style\n\n- Tone\n", [3, 3, 3], 0),
+        ("| Row | Criterion | Scale |\n|---|---|---|\n| 1 | Timing | 1-5 |\n| 2 | Tone | 1-3 |\n", [5, 3], 0),
         (WEIGHTS.format("80%", "20%"), [80, 20], 0),
         (WEIGHTS.format("0.8", "0.2"), [80, 20], 0),
         (WEIGHTS.format("×3", "×1"), [15, 5], 0),
@@ -84,6 +85,9 @@ def test_a_stated_form_is_read(tmp_path, scoring, worth, levels):
         ("- (3) exact\n- (2) close\n- (1) vague\n- (0) unsafe\n", "like the levels of one scale"),
         (WEIGHTS.format("70%", "20%"), "add up to 90"),
         ("- (4, 80%) Timing\n- (4) Tone\n", "has no weight"),
+        (f"{ONCE}### Facts\n\n- Timing\n- Heat\n\n3: exact\n", "“3: exact” may be a level of the scale"),
+        ("| Factor | Criterion | Scale |\n|---|---|---|\n| 1 | Timing | 1-5 |\n| 3 | Tone | 1-5 |\n", "No criterion"),
+        ("### Facts\n\n- (0) Names the kettle\n", "No criterion with points"),
     ],
 )
 def test_other_arithmetic_is_refused_in_its_own_words(tmp_path, scoring, words):

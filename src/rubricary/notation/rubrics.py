@@ -110,13 +110,16 @@ def _listed_criteria(part: Part, scale: Scale) -> Iterator[Weighted]:
 
 def _item_criterion(line: Line, category: str, scale: Scale) -> Weighted:
     item = ITEM.fullmatch(line.text)
-    slot = (item and item["slot"]) or ""
-    if item and "?" in slot:
+    if item is None and scale.terms:
+        raise TermsError(line.number, f"{quoted(line.text)} may be a level of the scale. Put it where that is stated.")
+    if item is None:
+        raise _no_criterion(line)
+    if "?" in (slot := item["slot"] or ""):
         raise MisfitError(line.number, f"{quoted(item['text'])} has no points yet.", "unclear-rubric")
     below = line.below.split("\n") if line.below else []
     wrapped = [] if line.below_after_gap else list(takewhile(_RUNS_ON.match, below))
     terms = read_terms(slot) if slot else None
-    text = " ".join((item["text"] if terms or not slot else f"({slot}) {item['text']}", *wrapped)) if item else ""
+    text = " ".join((item["text"] if terms or not slot else f"({slot}) {item['text']}", *wrapped))
     name, trailing = _split_item(text)
     if terms is None or terms.points is None:
         text, terms = name, (terms or trailing) if trailing.least is None else trailing
@@ -124,15 +127,19 @@ def _item_criterion(line: Line, category: str, scale: Scale) -> Weighted:
             terms = (scale.terms or Terms())._replace(weight=terms.weight)
     elif trailing == Terms(weight=trailing.weight) and not terms.weight and "weight" in text[len(name) :].lower():
         text, terms = name, terms._replace(weight=trailing.weight)
-    if terms.points is None or (not slot and terms.least is None) or (not slot and read_rule(text, 0, "scoring")):
-        raise MisfitError(line.number, f"{quoted(line.text)} is not of the form `- (2) text`.", "unclear-rubric")
+    if terms.points is None or (not slot and (terms.least is None or read_rule(text, 0, "scoring"))):
+        raise _no_criterion(line)
     guidance = "\n".join(below[len(wrapped) :]).strip("\n")
     levels = tuple(filter(None, map(read_level, below))) if terms.least is not None else ()
-    label = (item and item["ordinal"]) or ""
+    label = item["ordinal"] or ""
     criterion = Criterion(
         "", category, text, terms.points, line.number, guidance, label, line.text[2:], terms.least, levels
     )
     return Weighted([criterion], terms.weight)
+
+
+def _no_criterion(line: Line) -> MisfitError:
+    return MisfitError(line.number, f"{quoted(line.text)} is not of the form `- (2) text`.", "unclear-rubric")
 
 
 def _split_item(text: str) -> tuple[str, Terms]:

@@ -36,15 +36,17 @@ def table_criteria(lines: Sequence[Line], category: str, scale: Terms | None) ->
     }
     texts = [place for place in range(len(names)) if place not in levels and place not in roles.values()]
     texts = texts or [roles.pop("category", 0)]
-    for number, cells in rows:
+    for count, (number, cells) in enumerate(rows, 1):
         cell = dict(enumerate(cells)).get
         text, terms = split_terms(cell(texts[0], ""))
         if plain(text or cells[0]).lower() == "total":
             continue
         if len(cells) != len(names):
             raise MisfitError(number, "This row's cells do not match the header.", "unclear-rubric")
-        if stray := next((each for each in texts if _FIGURE.fullmatch(cells[each])), 0):
-            raise MisfitError(number, f"The numbers under {quoted(header[stray])} are not read.", "unclear-rubric")
+        # Figures in the first column may name the rows, by counting them or for want of any other text.
+        is_name = cells[0].rstrip(".") == str(count) or texts == [0]
+        if strays := [each for each in texts if _FIGURE.fullmatch(cells[each]) and (each or not is_name)]:
+            raise MisfitError(number, f"The numbers under {quoted(header[strays[0]])} are not read.", "unclear-rubric")
         own = [replace(each, text=_joined(each.text, cells[place])) for place, each in levels.items()]
         terms = _terms(terms, cell(roles.get("points", -1), ""), own, scale)
         weight = _weight(cells[roles["weight"]], names[roles["weight"]]) if "weight" in roles else terms.weight

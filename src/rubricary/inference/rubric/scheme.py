@@ -39,7 +39,7 @@ def read_scheme(parts: list[Part], source: Sequence[str]) -> tuple[RubricProposa
 
     other_ways = unexplained.other_ways(scoring, rule_blocks) if rubric.criteria else unexplained.no_criteria(parts)
     code = unexplained.unread_code(parts, source, has_rules=bool(deductions))
-    none = [] if rubric.criteria else [Doubt("no-criteria", line, "No criterion with points was found.")]
+    none = [] if rubric.max else [Doubt("no-criteria", line, "No criterion with points was found.")]
     odd = unexplained.odd_rules(parts, rubric, taken)
     doubts = [*islice(chain(other_ways, code), 1)] or reader.doubts or none or [*odd]
     if not (doubts or declared):
