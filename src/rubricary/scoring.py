@@ -18,27 +18,24 @@ def score_sheet(rubric: Rubric, sheet: Worksheet, policy: Policy) -> Score:
 def score_marks(rubric: Rubric, marks: Sequence[Mark], rulings: Sequence[Ruling], policy: Policy) -> Score:
     if any(ruling.undecided for ruling in rulings):
         return Score("ungraded")
-    return score(rubric, [mark.award for mark in marks], [ruling.times for ruling in rulings], policy)
-
-
-def score(rubric: Rubric, awards: Sequence[Decimal | None], times: Sequence[int], policy: Policy) -> Score:
-    """Score one award per criterion (`None` if unmarked) and one count per deduction."""
-    applied = [rule for rule, count in zip(rubric.deductions, times, strict=True) if count]
-    ceiling_on_fail = policy.automatic_fail if any(rule.kind == "fail" for rule in applied) else None
+    ruled = list(zip(rubric.deductions, rulings, strict=True))
+    applied = [rule for rule, ruling in ruled if ruling.times]
+    has_failed = any(rule.kind == "fail" for rule in applied)
+    ceiling_on_fail = policy.automatic_fail if has_failed else None
     # A fail that scores the least possible needs no other mark.
     settled = ceiling_on_fail is not None and ceiling_on_fail <= (policy.floor or ZERO)
-    counted = [(each, award) for each, award in zip(rubric.criteria, awards, strict=True) if each.points]
+    counted = [(each, mark.award) for each, mark in zip(rubric.criteria, marks, strict=True) if each.points]
     marked = [each.earned(award) for each, award in counted if award is not None]
     if len(marked) < len(counted) and not settled:
         return Score("ungraded")
 
     earned = rounded(rubric.criteria, sum(marked, ZERO))
-    costs = tuple(rule.cost(count) for rule, count in zip(rubric.deductions, times, strict=True))
+    costs = tuple(rule.cost(ruling.times) for rule, ruling in ruled)
     deducted = sum(costs, ZERO)
     cap = min((rule.points for rule in applied if rule.kind == "cap" and rule.points is not None), default=None)
     steps = list(_steps(earned, deducted, cap, policy))
     total = steps[-1].total
-    if not any(rule.kind == "fail" for rule in applied):
+    if not has_failed:
         return Score("graded", total, earned, deducted, costs, tuple(steps))
     if ceiling_on_fail is not None:
         total = ceiling_on_fail if settled else min(total, ceiling_on_fail)

@@ -131,10 +131,8 @@ class Draft(NamedTuple):
             return MisfitError(1, f"The deduction “{sheet.unlisted}” has no line.")
         if score_marks(self.rubric, sheet.marks, sheet.rulings, self.policy).value is not None:
             return None
-        lines = [
-            *(each.line for each in sheet.marks if each.award is None),
-            *(each.line for each in sheet.rulings if each.undecided),
-        ]
+        lines = [each.line for each in sheet.marks if each.award is None]
+        lines += (each.line for each in sheet.rulings if each.undecided)
         return MisfitError(lines[0], f"{len(lines)} `?` to answer.")
 
     def confirm(self, name: str) -> None:

@@ -15,10 +15,6 @@ _MOST_SOURCE_LINES = 80
 _APPLIED = re.compile(r"(\d+)(?:[x×](\d+))?")
 
 
-class _StoppedError(Exception):
-    """The person wants to go on another time."""
-
-
 class _SkippedError(Exception):
     """The person leaves this file for later."""
 
@@ -41,7 +37,7 @@ class Walk:
                 self._name = click.prompt("Confirm in the name of", err=True).strip()
         except _SkippedError:
             return None
-        except (_StoppedError, click.Abort):
+        except click.Abort:
             self._is_stopped = True
             return None
         return self._name
@@ -110,7 +106,7 @@ class _Review:
         typed: str = click.prompt(prompt, default="", show_default=False, err=True).strip().lower()
         if typed == "e":
             click.edit(filename=str(self._draft.root / self._draft.path))
-        if leave := {"e": _EditedError, "s": _SkippedError, "q": _StoppedError}.get(typed):
+        if leave := {"e": _EditedError, "s": _SkippedError, "q": click.Abort}.get(typed):
             raise leave
         return typed
 

@@ -1,5 +1,6 @@
 """Points as people type them: `2`, `.5`, `0,5`, `4½`."""
 
+import re
 from decimal import Decimal
 
 _HALF = Decimal("0.5")
@@ -26,6 +27,8 @@ NUMBER_OR_WORD = (
 NUMBER_TAKEN = rf"(?:{NUMBER_OR_WORD}|\ba half\b|\ba(?= (?:point|mark)\b))"
 UNIT = r"(?: ?(?:points?|pts?|marks?|p)\b)"
 
+_NUMBER = re.compile(NUMBER)
+
 
 def to_decimal(text: str) -> Decimal:
     """The value of a match of `NUMBER_TAKEN`, with any minus before it."""
@@ -37,3 +40,7 @@ def to_decimal(text: str) -> Decimal:
         word, *more = text.lower().split()
         return COUNT_WORDS.get(word, word == "a" and not more) + (_HALF if more or word == "half" else Decimal(0))
     return Decimal(text.replace(",", "."))
+
+
+def numbers_in(text: str) -> list[Decimal]:
+    return [to_decimal(each) for each in _NUMBER.findall(text)]

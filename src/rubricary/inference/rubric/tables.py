@@ -7,10 +7,9 @@ from rubricary.inference.rubric.columns import Column, Columns, Layout, is_point
 from rubricary.inference.rubric.line import Line, read_line
 from rubricary.reading.inline import simplify
 from rubricary.reading.labels import split_label
-from rubricary.reading.numbers import NUMBER, to_decimal
+from rubricary.reading.numbers import numbers_in
 from rubricary.reading.points import Points, certain_points_in
 
-_NUMBER = re.compile(NUMBER)
 _PLAIN_POINTS = re.compile(r"\b(?:points?|pts?|marks?)\b")
 _WORD_CHARACTER = re.compile(r"\w")
 _LETTER = re.compile(r"[a-z]")
@@ -59,6 +58,6 @@ def _row_line(row: Block, layout: Layout, *, has_codes: bool) -> Line:
 def _cell_points(column: Column, row: Block, text: str) -> tuple[Points, ...]:
     """A cell such as `0/1/2` gives its highest number."""
     cell = row.cell(column.place)
-    numbers = _NUMBER.findall(simplify(cell)) if is_points(cell) else []
+    numbers = numbers_in(simplify(cell)) if is_points(cell) else []
     plain = len(numbers) == 1 and bool(_PLAIN_POINTS.search(f"{column.name} {simplify(cell)}"))
-    return (Points(max(map(to_decimal, numbers)), text, certain=True, plain=plain),) if numbers else ()
+    return (Points(max(numbers), text, certain=True, plain=plain),) if numbers else ()

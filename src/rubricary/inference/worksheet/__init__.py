@@ -10,12 +10,11 @@ Each stage has one reading, and none looks at the total.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rubricary.inference.outline import Block, outline, walk
-from rubricary.inference.proposals import Doubt, Sum, TooDeepError, WorksheetProposal
+from rubricary.inference.proposals import Sum, TooDeepError, WorksheetProposal
 from rubricary.inference.prose import to_markdown
 from rubricary.inference.worksheet import leftovers
 from rubricary.inference.worksheet.entries import HIDDEN, Entry
@@ -29,11 +28,9 @@ from rubricary.inference.worksheet.rulings import read_rulings
 from rubricary.inference.worksheet.sums import added_categories, category_sum, names_total, sums_in
 from rubricary.inference.worksheet.verdicts import Statement
 from rubricary.model.rubric import Rubric
-from rubricary.model.value import format_points
 from rubricary.model.worksheet import Mark, Ruling
 
 _PLACEHOLDER_WORDS, _SHARED_WORDS = 20, 2
-_MOVED = re.compile(r"\b(?!compared)[a-z]+ed to (\d{1,6}(?:\.\d{1,6})?)")
 _HEADING = re.compile(r"^#[^/\n]*$", re.MULTILINE)
 _NOT_YET = re.compile(
     r"\b(?:yet|ungraded|not (?:graded|marked|run)|to ?do|tb[cd]|pending|later|to be)\b", re.IGNORECASE
@@ -54,7 +51,8 @@ def infer_worksheet(text: str, rubric: Rubric, round_name: str, all_rounds: Sequ
     marks = read_marks([each for each in lines if each not in ruled], index, rounds, source)
     rest = [each for each in lines if each not in ruled and each not in marks.entries]
     sums, mentioned = _read_rest(rest, index, rounds)
-    notes = _notes(blocks, [*ruled, *marks.entries, *(each for each in rest if each.heads)], source)
+    taken = [*ruled, *marks.entries]
+    notes = _notes(blocks, [*taken, *(each for each in rest if each.heads)], source)
     is_ruled = any(each.applies for each in (*listed, *mentioned))
     if not (sums or is_ruled or table_doubts) and _is_untouched(marks, text, index):
         return WorksheetProposal(tuple(Mark(None, mark.line) for mark in marks.marks), no_rulings, notes=notes)
@@ -62,20 +60,17 @@ def infer_worksheet(text: str, rubric: Rubric, round_name: str, all_rounds: Sequ
     rulings = read_rulings(listed, mentioned, rubric.deductions, source)
     understood = {each.entry.line for each in mentioned} | {each.line for each in sums}
     applied = {place for place, ruling in enumerate(rulings.rulings) if ruling.times}
+    has_earned, all_blocks = any(mark.award for mark in marks.marks), list(walk(blocks))
     doubts = tuple(table_doubts) or (
         *marks.doubts,
         *rulings.doubts,
         *leftovers.unread_deductions([each for each in rest if each.line not in understood], index, applied),
         *leftovers.deductions_in_evidence(marks.marks, index, applied, rounds),
-        *(() if any(rubric.deductions[each].kind == "fail" for each in applied) else leftovers.lone_fails(lines)),
-        *(
-            ()
-            if any(mark.award for mark in marks.marks)
-            else leftovers.unasserted_fails(mentioned, applied, rubric.deductions)
-        ),
-        *leftovers.regrades(list(walk(blocks))),
+        *leftovers.lone_fails(lines, applied, rubric.deductions),
+        *(() if has_earned else leftovers.unasserted_fails(mentioned, applied, rubric.deductions)),
+        *leftovers.regrades(all_blocks),
         *leftovers.unread_code(blocks, source),
-        *_about_the_total(sums, marks, [*ruled, *marks.entries], blocks, rubric, rounds),
+        *leftovers.about_the_total(sums, marks, taken, all_blocks, rubric.max, rounds),
     )
     guessed = (marks.guessed, rulings.guessed)
     return WorksheetProposal(marks.marks, rulings.rulings, tuple(sums), doubts, *guessed, notes, marks.states_points)
@@ -91,41 +86,22 @@ def _explains_an_award(said: Statement, marks: Marks, index: RubricIndex) -> boo
 
 def _is_untouched(marks: Marks, text: str, index: RubricIndex) -> bool:
     """A copy of the skeleton with nothing filled in, or a few words that hold its place."""
-    foreign = index.foreign_words(text)
-    if marks.entries:
-        return marks.is_untouched and len(foreign) <= _PLACEHOLDER_WORDS
     body = _HEADING.sub("", text)
-    is_placeholder = not body.strip() or (_NOT_YET.search(body) and not _FIGURE.search(body))
-    return bool(is_placeholder) and len(foreign) <= _PLACEHOLDER_WORDS
-
-
-def _about_the_total(
-    sums: list[Sum], marks: Marks, taken: list[Entry], blocks: list[Block], rubric: Rubric, rounds: Rounds
-) -> Iterator[Doubt]:
-    """Why a total that agrees would prove nothing."""
-    totals = [each for each in sums if each.kind == "total"]
-    if not totals:
-        return
-    if marks.may_be_points and totals[-1].value == rubric.max and totals[-1].out_of is None:
-        message = f"Each number is its criterion's points, so this {format_points(rubric.max)} may only be the maximum."
-        yield Doubt("unclear-mark", totals[-1].line, message)
-    last = max((sums[-1].line, *(block.end for entry in taken for block in (entry.block, *entry.body))))
-    known = {totals[-1].value or Decimal(0), Decimal(sum(mark.award or 0 for mark in marks.marks))}
-    for each in walk(blocks):
-        if each.line == totals[-1].line and (found := _MOVED.search(each.text)) and Decimal(found[1]) not in known:
-            yield Doubt("unclear-mark", each.line, f"“{found[0]}” may change this total.")
-    yield from leftovers.later_figures([each for each in walk(blocks) if each.line > last], known, rubric.max, rounds)
+    is_placeholder = not body.strip() or bool(_NOT_YET.search(body) and not _FIGURE.search(body))
+    is_blank = marks.is_untouched if marks.entries else is_placeholder
+    return is_blank and len(index.foreign_words(text)) <= _PLACEHOLDER_WORDS
 
 
 def _read_rest(rest: list[Entry], index: RubricIndex, rounds: Rounds) -> tuple[list[Sum], list[Statement]]:
     sums: list[Sum] = []
     mentioned: list[Statement] = []
+    most = index.rubric.max
     for above, entry in zip([None, *rest], rest, strict=False):
         if entry.heads and entry.zone == "marks":
             sums += category_sum(entry, index.rubric)
             continue
         text, under_total = entry.text, bool(above and names_total(above))
-        found = list(sums_in(entry, index.rubric.max, rounds, under_total=under_total))
+        found = list(sums_in(entry, most, rounds, under_total=under_total))
         if any(figure.kind in ("total", "subtotal") and figure.category is None for figure, _ in found):
             sums += added_categories(entry, index.rubric)
         for figure, span in found:

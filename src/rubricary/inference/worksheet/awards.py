@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from rubricary.inference.worksheet.entries import EARNS, NO, PARTLY, YES, Entry
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, numbers_in, to_decimal
 
 # What sets a mark apart from the words before it.
 APART = r"(?:[→:=|]|(?<!\S)-(?= )|\.{3}|(?<=\S)  |(?<=[).\]])(?= )|^)\s*+"
@@ -39,7 +39,6 @@ _LEADS_REMARK = re.compile(rf"[\s.:→=(\[{YES}{NO}{PARTLY}-]*")
 _ARROW = re.compile(rf"→[\s{YES}{NO}{PARTLY}]*")
 _END = re.compile(_ENDS)
 _OPEN = re.compile(rf"(?:\?|_{{2,}})\s*(?:/|of)\s*{NUMBER}|[→:]\s*(?:\?|tbd|todo)\s*$")
-_NUMBER = re.compile(NUMBER)
 _QUALIFIES = re.compile(r"\W*(?:half|partial(?:ly)?|partly|part only)\W")
 # `not ok`, `none of the 2`
 _NEGATED = re.compile(
@@ -72,10 +71,6 @@ class Award(NamedTuple):
     def shows_points_changed(self) -> bool:
         return self.how == "overwritten" or (self.how == "stated" and self.out_of is None)
 
-    @property
-    def is_guessed(self) -> bool:
-        return self.how in ("terse", "overwritten", "copied")
-
 
 def read_award(entry: Entry, after: int, points: Decimal, below: Iterable[str]) -> Award | None:
     """`after` is where the criterion's own words end. `below` is the lines under the entry, as own words."""
@@ -89,8 +84,8 @@ def _leading(entry: Entry, after: int) -> Award | None:
     may_open = after == entry.start and entry.block.kind != "row"
     if found := _FRACTION.search(text, 0, entry.start) or (_FRACTION.match(text, after) if may_open else None):
         return _from_fraction(found)._replace(end=max(after, found.end()), start=0)
-    if len(numbers := _NUMBER.findall(" ".join(each[0] for each in _BRACKETED.finditer(text, 0, entry.start)))) == 2:
-        return Award(to_decimal(numbers[0]), "stated", after, to_decimal(numbers[1]))
+    if len(numbers := numbers_in(" ".join(each[0] for each in _BRACKETED.finditer(text, 0, entry.start)))) == 2:
+        return Award(numbers[0], "stated", after, numbers[1])
     return Award(None, "blank", len(text)) if _OPEN.search(text) else None
 
 
@@ -134,12 +129,10 @@ def _priced(text: str, after: int, points: Decimal) -> re.Match[str] | None:
 def _on_line(text: str, after: int, points: Decimal, *, has_box: bool) -> Iterator[Award]:
     """Beside a box, only what opens the remark or follows an arrow, and stands alone, is an award."""
     rest = text[after:]
-    opening = _LEADS_REMARK.match(rest)
-    assert opening
     arrow = found.end() if (found := _ARROW.search(rest)) else -1
     stated = [*_fractions(rest, points), *_numbers(rest, points), *_verdicts(_VERDICT, rest, points, has_box=has_box)]
     for award in sorted(stated, key=lambda award: (award.how == "said", award.start != arrow, award.start, -award.end)):
-        is_pointed_at = award.start <= opening.end() or award.start == arrow
+        is_pointed_at = _LEADS_REMARK.fullmatch(rest, 0, award.start) or award.start == arrow
         if not has_box or (is_pointed_at and (_END.match(rest, award.end) or award.how == "said")):
             yield award._replace(start=after + award.start, end=after + award.end)
 
@@ -171,8 +164,7 @@ def _verdicts(pattern: re.Pattern[str], text: str, points: Decimal, *, has_box: 
     for found in pattern.finditer(text):
         name = found.lastgroup or ""
         if not has_box or name in ("yes", "cross"):
-            value = values.get(name, Decimal(0))
-            yield Award(value, "said", found.end(), start=found.start(name))
+            yield Award(values.get(name, Decimal(0)), "said", found.end(), start=found.start(name))
 
 
 def _below(lines: Iterable[str], points: Decimal, after: int, *, has_box: bool) -> Award | None:

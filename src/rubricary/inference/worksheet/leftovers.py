@@ -6,15 +6,17 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from rubricary.inference.outline import Block
-from rubricary.inference.proposals import Doubt
+from rubricary.inference.proposals import Doubt, Sum
 from rubricary.inference.worksheet.entries import HIDDEN, SENTENCE, Entry, own_words
 from rubricary.inference.worksheet.index import RubricIndex
 from rubricary.inference.worksheet.layout import DEDUCTIONS
+from rubricary.inference.worksheet.marks import Marks
 from rubricary.inference.worksheet.rounds import ASIDE, Rounds
 from rubricary.inference.worksheet.sums import is_real, is_sum
 from rubricary.inference.worksheet.verdicts import SETS_ASIDE, Statement, amounts_in, may_have_amount
 from rubricary.model.diagnostics import quoted
 from rubricary.model.rubric import Deduction
+from rubricary.model.value import format_points
 from rubricary.model.worksheet import Mark
 from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
 
@@ -38,6 +40,7 @@ _OUTCOME = re.compile(
     rf"(?:\+?(?P<n>{NUMBER}|\d+(?=%)|zero)(?P<percent>%)?(?: ?/ ?{NUMBER})?{UNIT}?|(?<=scores )nothing)"
     r"(?=[\s|]*$|, [a-z]| +(?:after|on|instead|overall|for)\b)"
 )
+_MOVED = re.compile(r"\b(?!compared)[a-z]+ed to (\d{1,6}(?:\.\d{1,6})?)")
 _COUNTS_IN_CODE = re.compile(rf"\W*{DEDUCTIONS}\W+\d|\s*[-−]\d[\d.]* [a-z]", re.IGNORECASE)
 _POINTS = re.compile(rf"{NUMBER_OR_WORD}{UNIT}")
 _OPENS_LIST = re.compile(rf"\W*{DEDUCTIONS}")
@@ -62,17 +65,17 @@ def unread_deductions(lines: Sequence[Entry], index: RubricIndex, applied: Colle
             yield Doubt("unclear-deduction", entry.line, f"{quoted(entry.words)} may apply a deduction.")
 
 
-def lone_fails(lines: Sequence[Entry]) -> Iterator[Doubt]:
+def lone_fails(lines: Sequence[Entry], applied: Collection[int], rules: Sequence[Deduction]) -> Iterator[Doubt]:
     """`AUTOMATIC FAIL` with no conditions under it is no caption."""
+    if any(rules[each].kind == "fail" for each in applied):
+        return
     for entry, below in zip_longest(lines, lines[1:]):
         is_caption = below and not (below.heads or below.block.kind == "heading" or is_sum(below))
         if entry.heads and entry.zone == "fails" and entry.block.kind == "text" and not is_caption:
             yield Doubt("unclear-deduction", entry.line, f"{quoted(entry.source)} may be the verdict.")
 
 
-def unasserted_fails(
-    said: Sequence[Statement], applied: Collection[int], rules: Sequence[Deduction]
-) -> Iterator[Doubt]:
+def unasserted_fails(said: list[Statement], applied: Collection[int], rules: Sequence[Deduction]) -> Iterator[Doubt]:
     """Where nothing was earned, the total is 0 with or without the fail."""
     for each in said:
         if each.rule is not None and each.rule in applied and rules[each.rule].kind == "fail" and not each.is_asserted:
@@ -105,7 +108,25 @@ def unread_code(blocks: list[Block], source: Sequence[str]) -> Iterator[Doubt]:
             yield Doubt("unclear-deduction", code.line, f"{quoted(found)} may be a deduction, but code is not read.")
 
 
-def later_figures(blocks: list[Block], known: Collection[Decimal], most: Decimal, rounds: Rounds) -> Iterator[Doubt]:
+def about_the_total(
+    sums: list[Sum], marks: Marks, taken: list[Entry], blocks: list[Block], most: Decimal, rounds: Rounds
+) -> Iterator[Doubt]:
+    """Why a total that agrees would prove nothing. `taken` is the entries of the marks and the rulings."""
+    total = next((each for each in reversed(sums) if each.kind == "total"), None)
+    if total is None:
+        return
+    if marks.may_be_points and total.value == most and total.out_of is None:
+        message = f"Each number is its criterion's points, so this {format_points(most)} may only be the maximum."
+        yield Doubt("unclear-mark", total.line, message)
+    known = {total.value or Decimal(0), Decimal(sum(mark.award or 0 for mark in marks.marks))}
+    for each in blocks:
+        if each.line == total.line and (found := _MOVED.search(each.text)) and Decimal(found[1]) not in known:
+            yield Doubt("unclear-mark", each.line, f"“{found[0]}” may change this total.")
+    last = max((sums[-1].line, *(block.end for entry in taken for block in (entry.block, *entry.body))))
+    yield from _later_figures([each for each in blocks if each.line > last], known, most, rounds)
+
+
+def _later_figures(blocks: list[Block], known: Collection[Decimal], most: Decimal, rounds: Rounds) -> Iterator[Doubt]:
     """`blocks` is those below the marks and their sums, where any new figure that is an outcome may be a regrade."""
     for block in blocks:
         for sentence in SENTENCE.findall(ASIDE.sub("", own_words(block.text, rounds))):

@@ -96,7 +96,8 @@ def _remark(entry: Entry, award: Award) -> str:
 
 def _is_guessed(entry: Entry, award: Award) -> bool:
     """A box stands, but where its remark speaks of a part, only a sum can bear it out."""
-    return award.is_guessed or (award.how == "box" and bool(_A_PART.search(entry.text, award.after)))
+    is_part = award.how == "box" and bool(_A_PART.search(entry.text, award.after))
+    return is_part or award.how in ("terse", "overwritten", "copied")
 
 
 def _cancelling(entries: dict[int, Entry], awards: Awards) -> Iterator[Doubt]:
@@ -140,6 +141,8 @@ def _doubts(entries: dict[int, Entry], awards: Awards, index: RubricIndex) -> It
             yield fault
         elif other := _second_award(entry, award, criterion):
             yield Doubt("unclear-mark", line, f"{quoted(other)} may be another award for {name}.")
+        elif entry.heads or place in copies:
+            continue
         elif _names_another(entry, place, award, index) or _is_unlike(entry, place, awards, index, copies):
             yield Doubt("unclear-mark", line, f"{quoted(entry.name)} stands for {name}, but is unlike it.")
 
@@ -155,7 +158,7 @@ def _second_award(entry: Entry, award: Award, criterion: Criterion) -> str:
 def _names_another(entry: Entry, place: int, award: Award, index: RubricIndex) -> bool:
     """Whether its words fit another criterion far better, or are a whole phrase that shares nothing with this one."""
     name = entry.name
-    if entry.heads or place in entry.copies or len(name.split()) < 2:
+    if len(name.split()) < 2:
         return False
     # After a code and its award, the words are a remark.
     is_numbered = entry.label in index.labels[place]
@@ -170,7 +173,7 @@ def _names_another(entry: Entry, place: int, award: Award, index: RubricIndex) -
 def _is_unlike(entry: Entry, place: int, awards: Awards, index: RubricIndex, copies: set[int]) -> bool:
     """Whether it alone has words of its own, or names only another criterion that it could be swapped with."""
     criteria, own = index.rubric.criteria, awards[place]
-    if entry.heads or place in copies or not own or entry.start <= own.start < entry.start + len(entry.name):
+    if not own or entry.start <= own.start < entry.start + len(entry.name):
         return False
     words = index.criteria.telling_words
     if len(copies) == len(awards) - 1 > 0:

@@ -20,7 +20,8 @@ class Rounds:
         self.name = this.lower()
         number = _NUMBER_IN_NAME.fullmatch(self.name)
         self._number = int(number[1]) if number else None
-        self._others = [name.lower() for name in all_rounds if name != this and _is_distinctive(name)]
+        # A name such as `a` or `1` would be found in any sentence.
+        self._others = [name.lower() for name in all_rounds if name != this and len(name) > 2 and not name.isdigit()]
 
     def names_this(self, text: str) -> bool:
         if self._number in _numbers(text) or _THIS.search(text):
@@ -41,11 +42,6 @@ class Rounds:
 
     def _blanked(self, aside: re.Match[str]) -> str:
         return f"({'…' * (len(aside[0]) - 2)})" if self.names_another(aside[0]) else aside[0]
-
-
-def _is_distinctive(name: str) -> bool:
-    """A name such as `a` or `1` would be found in any sentence."""
-    return len(name) > 2 and not name.isdigit()
 
 
 def _numbers(text: str) -> list[int]:

@@ -12,7 +12,7 @@ from rubricary.inference.worksheet.entries import HIDDEN, SENTENCE, Entry
 from rubricary.inference.worksheet.layout import DEDUCTIONS
 from rubricary.inference.worksheet.rounds import ASIDE, Rounds
 from rubricary.model.rubric import Rubric
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, numbers_in, to_decimal
 from rubricary.reading.rules import FAIL
 
 _TOTAL_NAME = (
@@ -54,7 +54,7 @@ _NOT_SO = re.compile(
 _OF_THINGS = re.compile(r" +(?:of (?:the|its|them)\b|(?!is|was|as|plus|less|minus|this|thanks)[a-z]+s\b)")
 _ARITHMETIC = re.compile(r"\s*[=→]|[-+\d.,½\s()]+=")
 _TURN = re.compile(r",|\bbut\b|\bso\b| - ")
-_FRACTION, _NUMBER = re.compile(FRACTION), re.compile(NUMBER)
+_FRACTION = re.compile(FRACTION)
 _MOST_NAME_WORDS, _LONGEST_CLAUSE, _PERCENT = 8, 120, 100
 
 # A figure, and where its words start and end.
@@ -87,7 +87,7 @@ def category_sum(entry: Entry, rubric: Rubric) -> Iterator[Sum]:
 def added_categories(entry: Entry, rubric: Rubric) -> Iterator[Sum]:
     """The terms of a total's `5 + 3 + 1`, where there is one for each category."""
     found = _ADDITION.search(entry.text)
-    terms = [to_decimal(each) for each in _NUMBER.findall(found[0])] if found else []
+    terms = numbers_in(found[0]) if found else []
     most = [category.max for category in rubric.categories]
     if len(terms) == len(most) and all(map(operator.le, terms, most)):
         yield from (Sum("category", each, entry.line, place) for place, each in enumerate(terms))
@@ -120,7 +120,7 @@ class _Sentence(NamedTuple):
         if found := _DEDUCTED_WITHIN.search(self.text):
             yield Sum("deducted", to_decimal(found["n"]), line), *found.span()
         if subtraction := self._first_real(_SUBTRACTION):
-            taken = sum(map(to_decimal, _NUMBER.findall(subtraction["taken"])), Decimal(0))
+            taken = sum(numbers_in(subtraction["taken"]), Decimal(0))
             yield Sum("subtotal", to_decimal(subtraction["earned"]), line), *subtraction.span()
             yield Sum("deducted", taken, line), *subtraction.span()
         elif earned := self._first_real(_EARNED):

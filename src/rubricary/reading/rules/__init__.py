@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from rubricary.model.rubric import Deduction
 from rubricary.reading.inline import simplify
 from rubricary.reading.labels import without_box
-from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, to_decimal
-from rubricary.reading.points import points_in
+from rubricary.reading.numbers import NUMBER, NUMBER_OR_WORD, UNIT, numbers_in
 from rubricary.reading.rules.amounts import find_amount, find_limit, most_points, value_of
 from rubricary.reading.rules.shown import without_amount
 
@@ -69,7 +68,6 @@ _CONDITION = re.compile(
 )
 _POINTS_EACH = re.compile(rf"({NUMBER_OR_WORD}){UNIT}? (?:each|apiece|per|for (?:each|every))\b")  # 2 per error
 _POINTS_EACH_IN_HEADING = re.compile(rf"({NUMBER_OR_WORD}){UNIT}? (?:each|apiece)")
-_NUMBER = re.compile(NUMBER)
 _ONCE = re.compile(
     r"\b(?:once only|only once|(?:applied|applies|taken|counted|charged|deduct) once)"
     r"|[(,;] ?(?:once|one time)(?=\W*$|[),;.]| only| per| in\b| at\b| however| no matter| regardless| not\b)"
@@ -144,7 +142,7 @@ def has_own_amount(clause: str) -> bool:
 def _named_ceiling(cap: re.Match[str]) -> Decimal | None:
     """A condition can have numbers too, as in `cap: using zone 2 scores at most 7`. `None` if nothing tells which."""
     text = cap.string
-    if cap["b"] or len(set(_NUMBER.findall(text))) == 1:
+    if cap["b"] or len(set(numbers_in(text))) == 1:
         return value_of(cap)
     found = _CAPPED_AT.search(text) or _LOOSE_CAP.search(text) or _CAP_SET_APART.search(text, cap.start())
     return value_of(found) if found else None
@@ -162,12 +160,15 @@ def _loose_ceiling(said: _Statement, topic: Topic) -> Decimal | None:
     if topic != "caps" or _POINTS_EACH.search(said.text):
         return None
     # In a list of caps, any number will do.
-    numbers = _NUMBER.findall(said.text)
-    return _unsigned_points(said, to_decimal(numbers[-1]) if numbers else None)
+    numbers = numbers_in(said.text)
+    return _unsigned_points(said, numbers[-1] if numbers else None)
 
 
 def _unsigned_points(said: _Statement, default: Decimal | None) -> Decimal | None:
     """Points written as a criterion's are. Those before a limit come first: the 2 of `text: 2 (max 6)`."""
+    # Its patterns take a while to compile, and the rules of corpus.yml, which every command reads, seldom need them.
+    from rubricary.reading.points import points_in
+
     limit = find_limit(said.text, amount=None)
     before_limit = points_in(said.text[: limit.start()].rstrip("(,; ")) if limit else ()
     readings = before_limit or points_in(said.source)
