@@ -63,9 +63,8 @@ def read_scheme(text: str) -> Rubric:
     _check_sums(parts, criteria)
     by_category = [list(own) for _, own in groupby(criteria, key=lambda each: each.category)]
     categories = tuple(Category(own[0].category, worth_of(own), own[0].line) for own in by_category)
-    return Rubric(
-        "", "", scoring_note="\n\n".join(notes), categories=categories, criteria=criteria, deductions=(*rules,)
-    )
+    note = "\n\n".join(notes)
+    return Rubric("", "", scoring_note=note, categories=categories, criteria=criteria, deductions=tuple(rules))
 
 
 def _is_stray(line: Line) -> bool:

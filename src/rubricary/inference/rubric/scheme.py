@@ -34,16 +34,17 @@ def read_scheme(parts: list[Part], source: Sequence[str]) -> tuple[RubricProposa
     only_totals = {each.block for each in totals if len(each.text) < _WORDY_TOTAL}
     reader = CriteriaReader(source, rule_blocks | only_totals, declared)
     reader.read(list(sifted(tree, points_each(title))))
-    rubric = Rubric("", "", categories=(*reader.categories,), criteria=(*reader.criteria,), deductions=(*deductions,))
+    categories, criteria = tuple(reader.categories), tuple(reader.criteria)
+    rubric = Rubric("", "", categories=categories, criteria=criteria, deductions=tuple(deductions))
     declared, taken = declared or _greater_total_among_rules(parts, rubric.max), reader.taken
 
-    other_ways = unexplained.other_ways(scoring, rule_blocks) if rubric.criteria else unexplained.no_criteria(parts)
+    other_ways = unexplained.other_ways(scoring, rule_blocks) if criteria else unexplained.no_criteria(parts)
     code = unexplained.unread_code(parts, source, has_rules=bool(deductions))
     none = [] if rubric.max else [Doubt("no-criteria", line, "No criterion with points was found.")]
     odd = unexplained.odd_rules(parts, rubric, taken)
     doubts = [*islice(chain(other_ways, code), 1)] or reader.doubts or none or [*odd]
     if not (doubts or declared):
-        all_summed = len(reader.sums) == len(reader.categories)
+        all_summed = len(reader.sums) == len(categories)
         doubts = [*islice(unexplained.unread_points(parts, taken, all_summed=all_summed), 1)]
     sums = (*reader.sums, *([Sum("total", declared, line)] if declared else []))
     return RubricProposal(rubric, sums, tuple(doubts), reader.unplain), taken
