@@ -63,7 +63,8 @@ class Workers:
 
         Where an item is much work, `size` says how many usual items they amount to.
         """
-        if self._jobs <= 1 or len(items) < 2 or (size := max(size, len(items))) < WORTHWHILE_ITEMS:
+        size = max(size, len(items))
+        if self._jobs <= 1 or len(items) < 2 or (size < WORTHWHILE_ITEMS and not self._pool):
             yield from map(function, items)
             return
         try:
