@@ -234,7 +234,8 @@ def test_latest_searches_within_itself_and_loads_only_what_a_query_needs(page, a
     page.goto(latest, wait_until="networkidle")
     assert loaded == []
     assert search(page, "pastthecut").get_attribute("href").startswith(f"{latest}evals/{LOG}")
-    assert len(loaded) == 3
+    # The catalogue, a shard of the transcripts and one of the rest, and the text of the hit.
+    assert len(loaded) == 4
     assert all(url.startswith(latest) for url in loaded)
 
 
