@@ -278,3 +278,21 @@ def test_a_diff_after_a_check_reads_only_what_changed(corpus, work, settings):
     write_files(corpus, {"easy/e01-x/v1/grade.md": worksheet((0, 0, 3, 1))})
     result = CliRunner().invoke(main, ["diff", "HEAD", str(corpus)])
     assert ("7/10 → 4/10" in result.output, work) == (True, ["read e01"])
+
+
+def test_a_server_shows_an_edit_and_its_undoing_as_cold_builds_would(corpus, tmp_path, work):
+    def by_server(corpus, out):
+        config = load_config(str(corpus.parent / "mkdocs.yml"), site_dir=str(out))
+        config.plugins.on_startup(command="serve", dirty=False)
+        build(config)
+
+    by_server(corpus, site := tmp_path / "site")
+    first = tree(site)
+    work.clear()
+    write_files(corpus, {"easy/e01-x/v1/grade.md": worksheet((0, 0, 3, 1))})
+    by_server(corpus, site)
+    assert work == ["read e01", "render e01"]
+    assert differing(tree(site), cold(corpus, by_server)) == []
+    write_files(corpus, {"easy/e01-x/v1/grade.md": worksheet((1, 2, 3, 1))})
+    by_server(corpus, site)
+    assert differing(tree(site), first) == []

@@ -16,7 +16,8 @@ from rubricary.revisions.git import GitError, find_repository
 
 SHORTEST_PAUSE = 0.1
 # The pause is this many times as long as the look, so a larger corpus costs delay rather than a busy core.
-REST = 20
+REST = 5
+REST_WITH_EVENTS = 20
 # The writes of one save come within this time.
 _SAVING_SECONDS = 0.01
 
@@ -29,6 +30,7 @@ class Watcher(FileSystemEventHandler):
 
     def __init__(self) -> None:
         self._stopped, self._stirred, self._events = threading.Event(), threading.Event(), Observer()
+        self._rest = REST
 
     def watch(self, server: LiveReloadServer, folder: Path) -> None:
         # The server hands its observer the handler that sets off a rebuild. For this folder, we are that observer.
@@ -49,6 +51,7 @@ class Watcher(FileSystemEventHandler):
             self._events.start()
 
     def on_any_event(self, event: FileSystemEvent) -> None:
+        self._rest = REST_WITH_EVENTS
         self._stirred.set()
 
     def stop(self) -> None:
@@ -66,7 +69,7 @@ class Watcher(FileSystemEventHandler):
             if (found := look()) != known:
                 known = found
                 handler.dispatch(FileModifiedEvent(path))
-            pause = max(SHORTEST_PAUSE, REST * (time.thread_time() - started))
+            pause = max(SHORTEST_PAUSE, self._rest * (time.thread_time() - started))
 
 
 def _look(folder: str, log: Path | None) -> object:
