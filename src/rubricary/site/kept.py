@@ -90,7 +90,7 @@ class TaskFiles(Value, frozen=True):
             addresses = _Consulted(site.addresses.folders, site.addresses.files, {})
             parts = write_task(replace(site, addresses=addresses, version=stand_in), output, job)
             summary = _Summary(parts, addresses.answers)
-            if self._key(job) != key:
+            if not cache.folder or self._key(job) != key:
                 return parts
             if output.size <= _LARGEST_PACKED:
                 cache.put("pages", key, _Packed, _Packed(output.pages, output.files, summary))
