@@ -67,7 +67,7 @@ def _environment() -> jinja2.Environment:
         charts=charts,
         score_cell=score_cell,
         score_row=score_row,
-        score_text=figures.score_text,
+        grade_text=figures.grade_text,
         ruling_text=figures.ruling_text,
         price_text=figures.price_text,
         gap_text=gap_text,
