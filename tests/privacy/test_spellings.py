@@ -1,11 +1,13 @@
 """A match is hidden however it is spelt, and nothing else is."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricary.model.settings import Redact
-from rubricary.privacy import mask, mask_markdown, mask_within, secret_findings
+from rubricary.privacy import mask, mask_markdown, mask_within, secret_findings, spellings
 from rubricary.reading.fingerprinted import as_fingerprinted
 
 RULES = Redact((r"[\w.-]+\.corp\.example", "Project Zoë", "token: .*"))
@@ -109,3 +111,11 @@ def test_lines_stay_and_matches_go(written, publish):
     published = publish(written, RULES)
     assert published.count("\n") == written.count("\n")
     assert not any(piece in published for piece in PIECES[:3])
+
+
+def test_a_text_that_skips_the_layers_has_none_of_them():
+    layers = [each for each in (*vars(spellings).values(), *spellings._WRAPS) if isinstance(each, spellings._Layer)]
+    texts = (f"a{one}{other}41;b" for one, other in product(map(chr, range(256)), repeat=2))
+    skipped = [spellings.Spelling(text) for text in texts if spellings._HAS_NO_LAYER.fullmatch(text)]
+    assert skipped
+    assert [each.text for each in skipped for layer in layers if each.without(layer) is not each] == []
