@@ -1,5 +1,8 @@
 """Publishing for tests, with the export standing in for the site."""
 
+import json
+
+from git_support import git
 from support import worksheet, write_files
 
 from rubricary import export, urls
@@ -26,3 +29,23 @@ def release(repository, version, meanwhile=lambda: None, **options):
 
     publish(read_corpus(repository / "corpus"), Request(version, **options), build)
     return told[-1] if told else None
+
+
+def since(repository, version):
+    return git(repository, "show", f"gh-pages:{version}/since")
+
+
+def latest(repository):
+    (name,) = (name for name, aliases in listed(repository).items() if aliases == ["latest"])
+    assert tree(repository, name) == tree(repository, "latest")
+    return name
+
+
+def listed(repository):
+    return {
+        entry["version"]: entry["aliases"] for entry in json.loads(git(repository, "show", "gh-pages:versions.json"))
+    }
+
+
+def tree(repository, name):
+    return git(repository, "rev-parse", f"gh-pages:{name}")
